@@ -1,0 +1,55 @@
+/** From the top floor down. Each may import only those below it; folders on one floor stay apart. */
+const FLOORS = [
+  ["bin"],
+  ["app"],
+  ["components"],
+  ["lib/api"],
+  ["lib/reports"],
+  ["lib/proposals"],
+  ["lib/workspace"],
+  ["lib/store"],
+  ["lib/core"],
+];
+
+const within = (folders) => `^(${folders.join("|")})/`;
+
+const downwardOnly = FLOORS.flatMap((floor, level) =>
+  floor.map((folder) => ({
+    name: `${folder} imports only the floors below it`,
+    severity: "error",
+    from: { path: within([folder]) },
+    to: { path: within(["e2e", ...FLOORS.slice(0, level + 1).flat()]), pathNot: within([folder]) },
+  })),
+);
+
+module.exports = {
+  forbidden: [
+    ...downwardOnly,
+    {
+      name: "components take only lib/core and types",
+      severity: "error",
+      from: { path: "^components/" },
+      to: { path: "^lib/", pathNot: "^lib/core/", dependencyTypesNot: ["type-only"] },
+    },
+    {
+      name: "lib/core does no input or output",
+      severity: "error",
+      from: { path: "^lib/core/" },
+      to: { dependencyTypes: ["core"], pathNot: "^(node:)?crypto$" },
+    },
+    {
+      name: "next-auth stays behind one module on each side",
+      severity: "error",
+      from: { pathNot: "^(lib/api/auth|components/account/browser-auth)\\.ts$" },
+      to: { path: "node_modules/next-auth/" },
+    },
+    { name: "no cycles", severity: "error", from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } } },
+  ],
+  options: {
+    exclude: "\\.test\\.ts$|lib/store/generated|^dist/",
+    doNotFollow: "node_modules",
+    tsConfig: { fileName: "tsconfig.json" },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "node", "default"] },
+  },
+};

@@ -1,0 +1,22 @@
+import type { Command } from "commander";
+import { allWorkspaces, renameWorkspace } from "@/lib/workspace/workspaces";
+import { inWorkspace, printRows, tell, withStore } from "./run";
+
+export function addWorkspaceCommands(program: Command): void {
+  const workspace = program.command("workspace").description("manage workspaces; any command creates the one that it names");
+
+  workspace
+    .command("list")
+    .description("print each workspace's slug and name")
+    .action(() => withStore(async (store) => printRows((await allWorkspaces(store)).map(({ slug, name }) => [slug, name]))));
+
+  workspace
+    .command("rename <name>")
+    .description("change the name that people see; the slug stays")
+    .action((name: string, _options, command: Command) =>
+      inWorkspace(command, async (store, operator) => {
+        await renameWorkspace(store, operator, { name });
+        tell(`The workspace is now called ${name}.`);
+      }),
+    );
+}

@@ -1,0 +1,48 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { toNodeHandler } from "srvx/node";
+import { errorBody, json } from "@/lib/api/respond";
+import type { RouteHandler } from "@/lib/api/route";
+import { LIMITS } from "@/lib/core/limits";
+import { ROUTES } from "./generated/routes";
+
+export const API_PREFIX = "/api/v1";
+
+type Params = Record<string, string>;
+
+/** Each file's handlers ask for the parameters that its own path names. */
+const TABLE = Object.entries(ROUTES).map(([path, handlers]) => ({
+  pattern: new RegExp(`^${path.replace(/\[(\w+)\]/g, "(?<$1>[^/]+)")}/?$`),
+  handlers: handlers as Record<string, RouteHandler<Params> | undefined>,
+}));
+
+function decode(groups: Params = {}): Params | undefined {
+  try {
+    return Object.fromEntries(Object.entries(groups).map(([name, value]) => [name, decodeURIComponent(value)]));
+  } catch {
+    return undefined;
+  }
+}
+
+function dispatch(request: Request): Response | Promise<Response> {
+  const { url } = request;
+  const path = url.slice(url.indexOf("/", "https://".length)).split("?", 1)[0] ?? "";
+  for (const { pattern, handlers } of TABLE) {
+    const match = pattern.exec(path);
+    const params = match && decode(match.groups);
+    if (!params) continue;
+    const handler = handlers[request.method === "HEAD" && path.endsWith("/health") ? "GET" : request.method];
+    if (handler) return handler(request, { params: Promise.resolve(params) });
+    const allow = Object.keys(handlers).join(", ");
+    return json(errorBody(405, "method_not_allowed", `This path takes ${allow}.`), 405, { allow });
+  }
+  return json(errorBody(404, "not_found", "No such path in the API."), 404);
+}
+
+const handle = toNodeHandler(dispatch, { maxRequestBodySize: LIMITS.bodyBytes });
+
+/** Calls the API's route files directly. Next's own request path would cap them at a tenth of the rate. */
+export async function serveApi(request: IncomingMessage, response: ServerResponse): Promise<void> {
+  await handle(request, response);
+  // Discard the rest of a refused body, or a client that is still sending never reads the refusal.
+  if (!request.complete) request.resume();
+}

@@ -1,0 +1,51 @@
+import { randomBytes } from "node:crypto";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { packageRoot } from "@/lib/store/config";
+import { deriveKey } from "@/lib/store/secret";
+import type { Store } from "@/lib/store/store";
+
+type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+function contentSecurityPolicy(nonce: string): string {
+  return [
+    "default-src 'self'",
+    `script-src 'nonce-${nonce}' 'strict-dynamic'`,
+    `style-src 'self' 'nonce-${nonce}'`,
+    "object-src 'none'",
+    "base-uri 'none'",
+    "form-action 'self'",
+    "frame-ancestors 'none'",
+  ].join("; ");
+}
+
+export async function startPages(store: Store, hostname: string, port: number): Promise<Handler> {
+  Object.assign(process.env, {
+    NODE_ENV: "production",
+    NEXT_TELEMETRY_DISABLED: "1",
+    NEXTAUTH_URL: store.url,
+    // The build's own key is in every copy of the package.
+    NEXT_SERVER_ACTIONS_ENCRYPTION_KEY: deriveKey(store.secret, "server-actions").toString("base64"),
+  });
+  const { default: next } = await import("next");
+  const app = next({ dir: packageRoot(), hostname, port });
+  await app.prepare();
+  const handle = app.getRequestHandler();
+  const publicHost = new URL(store.url).host;
+
+  return (request, response) => {
+    const nonce = randomBytes(16).toString("base64");
+    const policy = contentSecurityPolicy(nonce);
+    const { headers } = request;
+    // Next reads the nonce for its own scripts from this request header.
+    headers["content-security-policy"] = policy;
+    headers["x-countersign-nonce"] = nonce;
+    headers["x-countersign-address"] = request.socket.remoteAddress ?? "";
+    // Server actions compare Origin with the host, which a proxy may have rewritten.
+    if (headers.origin === store.url) headers["x-forwarded-host"] = publicHost;
+
+    response.setHeader("content-security-policy", policy);
+    response.setHeader("x-content-type-options", "nosniff");
+    response.setHeader("referrer-policy", "same-origin");
+    return handle(request, response);
+  };
+}

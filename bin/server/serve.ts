@@ -1,0 +1,81 @@
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import { isIPv6 } from "node:net";
+import { Refusal } from "@/lib/core/refusal";
+import { SECOND } from "@/lib/core/time";
+import { runWorker } from "@/lib/proposals/worker";
+import type { Config } from "@/lib/store/config";
+import { log } from "@/lib/store/log";
+import { announceUrl, openStore } from "@/lib/store/open";
+import { serveStore } from "@/lib/store/store";
+import { needsSetUp, setUpLink } from "@/lib/workspace/set-up";
+import { API_PREFIX, serveApi } from "./api";
+import { startPages } from "./pages";
+
+/** Longer than proxies and clients keep idle connections, so it is never the server that closes one under them. */
+const KEEP_ALIVE = 75 * SECOND;
+const DRAIN_TIME = 10 * SECOND;
+
+export async function serve(config: Config): Promise<void> {
+  const store = await openStore(config);
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE });
+  const port = await listen(server, config).catch(async (error) => {
+    await store.close();
+    throw error;
+  });
+  const address = originOf(config.host, port);
+  const announced = announceUrl(store, config.url ?? address);
+  serveStore(store);
+
+  const pages = startPages(store, config.host, port);
+  server.on("request", (request, response) => {
+    const served = request.url?.startsWith(API_PREFIX)
+      ? serveApi(request, response)
+      : pages.then((servePage) => servePage(request, response));
+    served.catch((error) => {
+      log.error({ err: error }, "A response failed");
+      response.destroy();
+    });
+  });
+
+  const stopping = new AbortController();
+  const worker = runWorker(store, stopping.signal);
+  await Promise.all([announced, pages]);
+  console.log(`Countersign is ready at ${store.url}${store.url === address ? "" : ` (listening on ${address})`}`);
+  if (await needsSetUp(store.read)) console.log(`\nCreate the first Admin with this one-time link:\n\n  ${setUpLink(store)}\n`);
+
+  await Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
+  stopping.abort();
+  store.feed.drain();
+  await Promise.all([drain(server), worker]);
+  await store.close();
+  // Next keeps timers of its own.
+  process.exit(0);
+}
+
+async function listen(server: Server, { host, port }: Config): Promise<number> {
+  try {
+    await once(server.listen(port, host), "listening");
+  } catch (error) {
+    const code = error instanceof Error && "code" in error ? error.code : error;
+    const problem = code === "EADDRINUSE" ? `Port ${port} is already in use` : `Cannot listen on ${host}:${port} (${code})`;
+    throw new Refusal("unavailable", `${problem}: choose another with --port or PORT.`);
+  }
+  const address = server.address();
+  return typeof address === "object" && address ? address.port : port;
+}
+
+function originOf(host: string, port: number): string {
+  const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
+  return new URL(`http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`).origin;
+}
+
+/** Lets requests under way finish, and closes each connection as it falls idle. */
+async function drain(server: Server): Promise<void> {
+  const closed = once(server.close(), "close");
+  const sweep = setInterval(() => server.closeIdleConnections(), 50);
+  const deadline = setTimeout(() => server.closeAllConnections(), DRAIN_TIME);
+  await closed;
+  clearInterval(sweep);
+  clearTimeout(deadline);
+}

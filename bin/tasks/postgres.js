@@ -1,0 +1,57 @@
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { findProgram } from "./shell.js";
+
+const DEBIAN_VERSIONS = "/usr/lib/postgresql";
+
+export async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const address = server.address();
+  await once(server.close(), "close");
+  return typeof address === "object" && address ? address.port : 0;
+}
+
+/** @param {string} name */
+function postgresProgram(name) {
+  const versions = existsSync(DEBIAN_VERSIONS) ? readdirSync(DEBIAN_VERSIONS) : [];
+  const program = findProgram([name], versions.map((version) => join(DEBIAN_VERSIONS, version, "bin")));
+  if (!program) throw new Error(`PostgreSQL's ${name} was not found. Install PostgreSQL, as with "apt-get install postgresql".`);
+  return program;
+}
+
+/** PostgreSQL refuses to run as root. */
+function unprivileged() {
+  if (process.getuid?.() !== 0) return undefined;
+  const id = (/** @type {string} */ flag) => Number(execFileSync("id", [flag, "nobody"]));
+  return { uid: id("-u"), gid: id("-g") };
+}
+
+/**
+ * Runs a throwaway PostgreSQL on loopback for as long as `use` takes.
+ * @param {{ durable: boolean }} options
+ * @param {(url: string) => Promise<void>} use
+ */
+export async function withPostgres({ durable }, use) {
+  const folder = mkdtempSync(join(tmpdir(), "countersign-postgres-"));
+  const user = unprivileged();
+  if (user) chownSync(folder, user.uid, user.gid);
+  const call = (/** @type {string} */ name, /** @type {string[]} */ ...args) =>
+    execFileSync(postgresProgram(name), ["-D", folder, ...args], { ...user, cwd: folder, stdio: ["ignore", "ignore", "inherit"] });
+  // An interrupt ends the programs that `use` runs; this process stays to clean up.
+  process.on("SIGINT", () => {});
+
+  try {
+    const port = await freePort();
+    const settings = `-p ${port} -h 127.0.0.1 -k ${folder} -c max_connections=200 -c fsync=${durable ? "on" : "off"}`;
+    call("initdb", "--username=countersign", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync");
+    call("pg_ctl", "--wait", "--log", join(folder, "log"), "-o", settings, "start");
+    await use(`postgres://countersign@127.0.0.1:${port}/postgres`).finally(() => call("pg_ctl", "--mode=immediate", "stop"));
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,81 @@
+// What the npm scripts run. It is plain JavaScript on Node alone, because it starts before anything is installed.
+import { buildIfNeeded, installIfNeeded, installStamp, isPacked } from "./build.js";
+import { withPostgres } from "./postgres.js";
+import { findProgram, progress, run } from "./shell.js";
+
+const [task = "", ...args] = process.argv.slice(2);
+
+async function build() {
+  if (isPacked) return;
+  await installIfNeeded();
+  await buildIfNeeded();
+}
+
+async function lint() {
+  await build();
+  progress("Lint, import rules and types");
+  await run(["biome", "ci", "--error-on-warnings"], { isResult: true });
+  await run(["depcruise", "app", "bin", "components", "lib"], { isResult: true });
+  await run(["tsc"], { isResult: true });
+}
+
+/** The Chromium on PATH, or else Playwright's own. */
+async function browser() {
+  const found = findProgram(["chromium", "chromium-browser", "google-chrome"]);
+  if (!found) await run(["playwright", "install", "chromium"]);
+  return { COUNTERSIGN_TEST_CHROMIUM: found };
+}
+
+/** @param {string} [postgresUrl] */
+async function suites(postgresUrl) {
+  const env = { ...(await browser()), COUNTERSIGN_TEST_POSTGRES: postgresUrl, NODE_ENV: "test" };
+  const database = postgresUrl ? "PostgreSQL" : "SQLite";
+  progress(`Vitest on ${database}`);
+  await run(["vitest", "run"], { env, isResult: true });
+  progress(`Playwright on ${database}`);
+  await run(["playwright", "test", "--config", "e2e"], { env, isResult: true });
+}
+
+/** @type {Record<string, () => Promise<void>>} */
+const TASKS = {
+  build,
+  lint,
+  // npm runs this after every install, which is how an install from git gets built.
+  async prepare() {
+    if (isPacked) return;
+    installStamp().save();
+    await buildIfNeeded();
+  },
+  async start() {
+    await build();
+    process.argv.splice(2, 1, "serve");
+    await import(new URL("../countersign.js", import.meta.url).href);
+  },
+  async test() {
+    await lint();
+    await suites();
+  },
+  async "test-postgres"() {
+    await build();
+    await withPostgres({ durable: false }, suites);
+  },
+  async "test-package"() {
+    await build();
+    await run(["playwright", "test", "--config", "e2e/package"], { env: await browser(), isResult: true });
+  },
+  async bench() {
+    await build();
+    const bench = (/** @type {string} */ url) =>
+      run(["node", "e2e/bench/run.js", ...args], { env: { COUNTERSIGN_TEST_POSTGRES: url }, isResult: true });
+    await (args.includes("--postgres") ? withPostgres({ durable: true }, bench) : bench(""));
+  },
+};
+
+try {
+  const chosen = TASKS[task];
+  if (!chosen) throw new Error(`No such task: ${task}`);
+  await chosen();
+} catch (error) {
+  console.error(error instanceof Error ? error.message : error);
+  process.exitCode = 1;
+}

@@ -1,0 +1,70 @@
+import { STATUS_CODES } from "node:http";
+import { FastResponse } from "srvx/node";
+import { spliceJson } from "../core/json/stringify";
+import type { RefusalCode } from "../core/refusal";
+import type { AuditExport } from "../reports/export";
+import { log } from "../store/log";
+import { asRefusal } from "../store/outage";
+
+const HTTP_STATUS: Record<RefusalCode, number> = {
+  invalid_json: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  not_approved: 403,
+  already_executed: 403,
+  not_found: 404,
+  hash_mismatch: 409,
+  already_claimed: 409,
+  already_decided: 409,
+  expired: 409,
+  stale: 409,
+  wrong_executor: 409,
+  duplicate_action: 409,
+  conflict: 409,
+  too_large: 413,
+  invalid: 422,
+  idempotency_key_reused: 422,
+  rate_limited: 429,
+  unavailable: 503,
+};
+
+const PRIVATE = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
+const JSON_HEADERS = { "content-type": "application/json; charset=utf-8", ...PRIVATE };
+
+export function json(text: string, status = 200, headers?: Record<string, string>): Response {
+  return new FastResponse(text, { status, headers: headers ? { ...JSON_HEADERS, ...headers } : JSON_HEADERS });
+}
+
+export function errorBody(status: number, code: string, message: string, details: object = {}): string {
+  return JSON.stringify({ success: false, error: STATUS_CODES[status], code, message, ...details });
+}
+
+export function errorResponse(error: unknown): Response {
+  const refusal = asRefusal(error);
+  if (!refusal) return json(errorBody(500, "internal", "Something went wrong on the server. Its log has the details."), 500);
+
+  const status = HTTP_STATUS[refusal.code];
+  const { execution, retryAfterSeconds = 1, ...details } = refusal.details;
+  const body = errorBody(status, refusal.code, refusal.message, details);
+  return json(execution ? spliceJson(body, { execution }) : body, status, {
+    ...((status === 429 || status === 503) && { "retry-after": String(retryAfterSeconds) }),
+    ...(status === 401 && { "www-authenticate": "Bearer" }),
+  });
+}
+
+/** Reads only as fast as the client does. A failure breaks the connection, so half a file never looks whole. */
+export function download({ filename, mediaType, chunks }: AuditExport): Response {
+  const body = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const next = await chunks.next().catch((error) => {
+        log.error({ err: error }, "An export failed");
+        throw new Error("The export failed");
+      });
+      if (next.done) controller.close();
+      else controller.enqueue(Buffer.from(next.value));
+    },
+    cancel: async () => void (await chunks.return(undefined)),
+  });
+  const disposition = `attachment; filename="${filename}"`;
+  return new Response(body, { headers: { "content-type": mediaType, "content-disposition": disposition, ...PRIVATE } });
+}

@@ -1,0 +1,59 @@
+import { RateLimiterMemory } from "rate-limiter-flexible";
+import type { Actor } from "../core/actor";
+import type { Json } from "../core/json/value";
+import { Refusal } from "../core/refusal";
+import { type Loaded, present } from "../proposals/present";
+import { perStore, type Store, servedStore } from "../store/store";
+import { authenticate } from "../workspace/authenticate";
+import { readHeader, readJson } from "./request";
+import { errorResponse, json } from "./respond";
+
+export interface Call<Params> {
+  store: Store;
+  actor: Actor;
+  request: Request;
+  params: Params;
+}
+
+export type RouteHandler<Params> = (request: Request, context: { params: Promise<Params> }) => Promise<Response>;
+
+const limiterOf = perStore("rate-limiter", ({ config }) =>
+  config.rateLimit > 0 ? new RateLimiterMemory({ points: config.rateLimit, duration: 1 }) : null,
+);
+
+/** Wraps an API route: it knows who is calling, and every error has one shape. Permission is the verb's to check. */
+export function route<Params = object>(handle: (call: Call<Params>) => Promise<Response>): RouteHandler<Params> {
+  return async (request, context) => {
+    try {
+      const store = servedStore();
+      const actor = await callerOf(store, request);
+      return await handle({ store, actor, request, params: await context.params });
+    } catch (error) {
+      return errorResponse(error);
+    }
+  };
+}
+
+type ProposalVerb = (store: Store, actor: Actor, reference: string, input: Json) => Promise<Loaded>;
+
+/** A POST on one proposal: its body goes to the verb, and the proposal comes back. */
+export function proposalRoute(verb: ProposalVerb) {
+  return route<{ id: string }>(async ({ store, actor, request, params }) =>
+    json(await present(store, await verb(store, actor, params.id, await readJson(request)))),
+  );
+}
+
+async function callerOf(store: Store, request: Request): Promise<Actor> {
+  const secret = /^Bearer\s+(\S+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
+  if (!secret) throw new Refusal("unauthenticated", "Send an agent key or a personal token as Authorization: Bearer KEY.");
+  const actor = await authenticate(store, secret, {
+    tenant: readHeader(request, "countersign-tenant"),
+    principal: readHeader(request, "countersign-principal"),
+  });
+  await limiterOf(store)
+    ?.consume(actor.credential)
+    .catch(() => {
+      throw new Refusal("rate_limited", `A key may make ${store.config.rateLimit} requests a second.`);
+    });
+  return actor;
+}

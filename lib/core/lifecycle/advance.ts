@@ -1,0 +1,81 @@
+import type { Actor } from "../actor";
+import { LIMITS } from "../limits";
+import { Refusal } from "../refusal";
+import { catchUp } from "./catch-up";
+import { type Claim, claim } from "./claim";
+import { type Decide, decide } from "./decide";
+import { by, type Context, Draft } from "./draft";
+import { refuse, refuseForStatus, requireAccess, requireOwnership } from "./guards";
+import type { Proposal } from "./proposal";
+import { type Report, type Resolve, report, resolve } from "./report";
+import { type Revise, revise } from "./revise";
+import { canMove } from "./status";
+
+interface Withdraw {
+  type: "withdraw";
+  reason?: string | undefined;
+}
+
+interface Comment {
+  type: "comment";
+  text: string;
+}
+
+export type Command = Decide | Revise | Claim | Report | Resolve | Withdraw | Comment | { type: "catch_up" };
+
+/**
+ * The whole lifecycle, as a pure function. What the draft records stands even beside a refusal:
+ * a late approval is refused, and the expiry that it uncovered is kept.
+ */
+export function advance(proposal: Proposal, actor: Actor, command: Command, context: Context) {
+  const draft = new Draft(proposal, context);
+  catchUp(draft);
+  try {
+    run(draft, actor, command);
+    return { draft, refusal: null };
+  } catch (error) {
+    if (error instanceof Refusal) return { draft, refusal: error };
+    throw error;
+  }
+}
+
+function run(draft: Draft, actor: Actor, command: Command): void {
+  switch (command.type) {
+    case "decide":
+      return decide(draft, actor, command);
+    case "revise":
+      return revise(draft, actor, command);
+    case "claim":
+      return claim(draft, actor, command);
+    case "report":
+      return report(draft, actor, command);
+    case "resolve":
+      return resolve(draft, actor, command);
+    case "withdraw":
+      return withdraw(draft, actor, command);
+    case "comment":
+      return comment(draft, actor, command);
+    case "catch_up":
+      return;
+    default:
+      command satisfies never;
+  }
+}
+
+function withdraw(draft: Draft, actor: Actor, { reason }: Withdraw): void {
+  const { proposal } = draft;
+  requireOwnership(actor, "withdraw", proposal);
+  if (proposal.status === "withdrawn") return;
+  if (!canMove(proposal.status, "withdrawn")) throw refuseForStatus(proposal);
+  draft.move("withdrawn", "proposal.withdrawn", by(actor), { reason: reason ?? null });
+}
+
+function comment(draft: Draft, actor: Actor, { text }: Comment): void {
+  const { proposal } = draft;
+  requireAccess(actor, "comment", proposal);
+  if (proposal.comments >= LIMITS.comments) {
+    throw refuse(proposal, "too_large", `A proposal takes at most ${LIMITS.comments} comments.`);
+  }
+  draft.update({ comments: proposal.comments + 1 });
+  draft.record("proposal.commented", by(actor), { text });
+}

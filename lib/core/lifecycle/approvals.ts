@@ -1,0 +1,20 @@
+import { type Authority, type Quorum, whyNotCounted } from "../policy/quorum";
+import type { Approval, Proposal } from "./proposal";
+
+/** The approvals that count toward a quorum, given who holds which role today. */
+export function countedToward(quorum: Quorum, proposal: Proposal, authority: Authority): Approval[] {
+  return proposal.approvals.filter(
+    ({ by, generation }) =>
+      whyNotCounted(by, quorum, proposal, authority) === null &&
+      (by.type !== "agent" || authority.roster.agents.get(by.name)?.generation === generation),
+  );
+}
+
+export function quorumsAreMet(proposal: Proposal, authority: Authority): boolean {
+  return proposal.policy.quorums.every((quorum) => countedToward(quorum, proposal, authority).length >= quorum.required);
+}
+
+export function standingApprovals(proposal: Proposal, authority: Authority): Approval[] {
+  const counted = new Set(proposal.policy.quorums.flatMap((quorum) => countedToward(quorum, proposal, authority)));
+  return proposal.approvals.filter((approval) => counted.has(approval));
+}

@@ -1,0 +1,86 @@
+import type { StagedRevision } from "../envelope/revision";
+import { recordLabel, titleOf } from "../envelope/title";
+import type { JsonObject } from "../json/value";
+import type { Charge } from "../policy/budget";
+import { type Classification, classify } from "../policy/classify";
+import { refuseField } from "../refusal";
+import { iso } from "../time";
+import { BY_SYSTEM, byRule, type Context, type Draft } from "./draft";
+import type { Proposal, RevisionHead } from "./proposal";
+
+type Lineage = Pick<RevisionHead, "number" | "edited" | "diffOutdated">;
+type Origin = Pick<Proposal, "agent" | "tenant" | "personOnly">;
+
+/** The state that every revision starts from, the first included: classified afresh, with no approvals. */
+export function beginRevision({ hash, envelope }: StagedRevision, lineage: Lineage, origin: Origin, context: Context) {
+  const { now, policy, budgets } = context;
+  const statedExpiry = envelope.approval?.expires_at ?? null;
+  if (statedExpiry !== null && statedExpiry <= now) {
+    throw refuseField("approval.expires_at", `Already past: the server's time is ${iso(now)}. Send a later time, or none.`);
+  }
+  const facts = { envelope, agent: origin.agent.name, tenant: origin.tenant };
+  const { classification, charges } = classify(facts, policy, { budgets, personOnly: origin.personOnly, charged: [] });
+  const revision: RevisionHead = {
+    ...lineage,
+    hash,
+    createdAt: now,
+    title: titleOf(envelope),
+    operation: envelope.target_system.operation,
+    record: recordLabel(envelope),
+    recordId: envelope.affected_record?.id ?? null,
+    evidenceCount: envelope.source_evidence?.length ?? 0,
+    reversible: envelope.rollback?.reversible ?? null,
+    expiresAt: statedExpiry,
+    rechecks: (envelope.state_rechecks ?? []).map(({ condition, source }) => ({ condition, source: source ?? null })),
+  };
+  const state = {
+    status: "pending",
+    note: null,
+    revision,
+    policy: classification,
+    expiresAt: Math.min(statedExpiry ?? Number.POSITIVE_INFINITY, now + classification.expiresIn),
+    charged: [],
+    approvals: [],
+    decision: null,
+    checks: [],
+  } satisfies Partial<Proposal>;
+  return { state, charges };
+}
+
+/** What the log says about a classification. */
+export function describePolicy({ policy, expiresAt }: Proposal): JsonObject {
+  return {
+    policy: policy.outcome,
+    rules: policy.rules.map((rule) => rule.name),
+    settings_version: policy.version,
+    risk: policy.risk,
+    expires_at: iso(expiresAt),
+  };
+}
+
+/** Acts on the outcome of a revision that has just been classified. */
+export function applyOutcome(draft: Draft, charges: Charge[]): void {
+  const { outcome, reason, rules } = draft.proposal.policy;
+  if (outcome !== "allow") {
+    turnBack(draft);
+    return;
+  }
+  const author = byRule(rules.map((rule) => rule.name).join(", "));
+  pay(draft, charges);
+  draft.update({ decision: { verdict: "approve", reason, at: draft.context.now, by: author.actor, door: null } });
+  draft.move("approved", "proposal.approved", author, { reason });
+}
+
+/** Denies the proposal or sends it back, if that is what its policy says. */
+export function turnBack(draft: Draft): void {
+  const { outcome, reason }: Classification = draft.proposal.policy;
+  if (outcome !== "deny" && outcome !== "needs_context") return;
+  draft.update({ approvals: [], decision: null });
+  if (outcome === "deny") draft.move("denied", "proposal.denied", BY_SYSTEM, { reason });
+  else draft.move("needs_revision", "proposal.context_requested", BY_SYSTEM, { reason });
+}
+
+export function pay(draft: Draft, charges: Charge[]): void {
+  draft.charges.push(...charges);
+  draft.update({ charged: [...draft.proposal.charged, ...charges.map((charge) => charge.rule)] });
+}

@@ -1,0 +1,100 @@
+import { type Actor, identityOf, nameOf, sameIdentity } from "../actor";
+import { whyForbidden } from "../permissions";
+import { type Authority, whyNotCounted } from "../policy/quorum";
+import { quorumsAreMet, standingApprovals } from "./approvals";
+import { by, type Draft } from "./draft";
+import { refuse, refuseForStatus, requireAccess, requireHash } from "./guards";
+import { keepWithPeople } from "./keep-with-people";
+import type { Decision, Proposal, Verdict } from "./proposal";
+import { canMove } from "./status";
+
+export interface Decide {
+  type: "decide";
+  verdict: Verdict;
+  hash: string;
+  reason?: string | undefined;
+}
+
+/** Any Editor may stop a proposal. Approving, and any decision by an agent, takes a place in a quorum. */
+export function whyCannotDecide(actor: Actor, verdict: Verdict, proposal: Proposal, authority: Authority): string | null {
+  const forbidden = whyForbidden(actor, "decide");
+  if (forbidden || (actor.type === "user" && verdict !== "approve")) return forbidden;
+  const reasons = proposal.policy.quorums.map((quorum) => whyNotCounted(identityOf(actor), quorum, proposal, authority));
+  if (reasons.length === 0) return actor.type === "user" ? null : "No rule names this agent among the approvers.";
+  return reasons.includes(null) ? null : (reasons[0] ?? null);
+}
+
+export function decide(draft: Draft, actor: Actor, { verdict, hash, reason }: Decide): void {
+  const { proposal, context } = draft;
+  requireAccess(actor, "decide", proposal);
+  const why = whyCannotDecide(actor, verdict, proposal, context);
+  if (why) throw refuse(proposal, "forbidden", why);
+  requireHash(proposal, hash);
+
+  const decision: Decision = { verdict, reason: reason ?? null, at: context.now, by: identityOf(actor), door: actor.door };
+  if (verdict === "approve") approve(draft, actor, decision);
+  else if (!repeats(proposal, decision)) STOPS[verdict](draft, actor, decision);
+}
+
+function repeats({ decision: last, status }: Proposal, decision: Decision): boolean {
+  const stillHolds = status !== "expired" && status !== "stale" && status !== "withdrawn";
+  return stillHolds && last?.verdict === decision.verdict && sameIdentity(last.by, decision.by);
+}
+
+function approve(draft: Draft, actor: Actor, decision: Decision): void {
+  const { proposal, context } = draft;
+  const isOwn = (approval: Decision) => sameIdentity(approval.by, decision.by);
+  if (proposal.status !== "pending") {
+    const stands = ["approved", "executing", "executed", "unknown", "failed"].includes(proposal.status);
+    if (stands && proposal.approvals.some(isOwn)) return;
+    throw refuseForStatus(proposal);
+  }
+
+  const standing = standingApprovals(proposal, context);
+  const repeated = standing.some(isOwn);
+  // Repeating an approval still completes a quorum that the settings have since made smaller.
+  if (repeated && !quorumsAreMet(proposal, context)) return;
+  const generation = actor.type === "agent" ? (context.roster.agents.get(actor.name)?.generation ?? null) : null;
+  draft.update({ approvals: repeated ? standing : [...standing, { ...decision, generation }] });
+
+  if (quorumsAreMet(draft.proposal, context)) {
+    const approvers = draft.proposal.approvals.map((approval) => nameOf(approval.by));
+    draft.update({ decision });
+    draft.move("approved", "proposal.approved", by(actor), { reason: decision.reason, approvers });
+  } else {
+    draft.update({ decision: null });
+    draft.record("proposal.approval_added", by(actor), { reason: decision.reason });
+  }
+}
+
+type Stop = (draft: Draft, actor: Actor, decision: Decision) => void;
+
+const STOPS: Record<Exclude<Verdict, "approve">, Stop> = {
+  reject(draft, actor, decision) {
+    if (!canMove(draft.proposal.status, "rejected")) throw refuseForStatus(draft.proposal);
+    draft.update({ decision });
+    draft.move("rejected", "proposal.rejected", by(actor), { reason: decision.reason });
+  },
+
+  request_changes(draft, actor, decision) {
+    if (!canMove(draft.proposal.status, "needs_revision")) throw refuseForStatus(draft.proposal);
+    if (actor.type === "user") keepWithPeople(draft, "A reviewer asked for changes");
+    draft.update({ decision, approvals: [] });
+    draft.move("needs_revision", "proposal.changes_requested", by(actor), { reason: decision.reason });
+  },
+
+  revoke(draft, actor, decision) {
+    const { status, approvals } = draft.proposal;
+    const others = approvals.filter((approval) => !sameIdentity(approval.by, decision.by));
+    const hasOwn = others.length < approvals.length;
+    if (status !== "approved" && status !== "pending") throw refuseForStatus(draft.proposal);
+    if (!hasOwn && (status === "pending" || actor.type !== "user")) {
+      throw refuse(draft.proposal, "already_decided", "You have no approval on this proposal to revoke.");
+    }
+    // An approver takes back their own approval; anyone else takes back the whole decision.
+    draft.update({ decision, approvals: hasOwn ? others : [] });
+    if (actor.type === "user") keepWithPeople(draft, "A reviewer revoked an approval");
+    if (status === "approved") draft.move("pending", "proposal.approval_revoked", by(actor), { reason: decision.reason });
+    else draft.record("proposal.approval_revoked", by(actor), { reason: decision.reason });
+  },
+};

@@ -1,0 +1,131 @@
+import type { Door, Identity } from "../actor";
+import type { Binding } from "../envelope/revision";
+import type { Classification } from "../policy/classify";
+import type { Recheck } from "../policy/rule";
+import type { Status } from "./status";
+
+export const VERDICTS = ["approve", "reject", "request_changes", "revoke"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export const EXECUTION_OUTCOMES = ["succeeded", "failed", "unknown"] as const;
+export type ExecutionOutcome = (typeof EXECUTION_OUTCOMES)[number];
+
+export interface Decision {
+  verdict: Verdict;
+  reason: string | null;
+  at: number;
+  by: Identity;
+  door: Door | null;
+}
+
+export interface Approval extends Decision {
+  /** For a reviewing agent, which of its keys' generations gave it. */
+  generation: number | null;
+}
+
+/** What the lifecycle and lists need of the current revision. Its payload is stored apart. */
+export interface RevisionHead {
+  number: number;
+  hash: string;
+  createdAt: number;
+  title: string;
+  operation: string;
+  record: string | null;
+  recordId: string | null;
+  evidenceCount: number;
+  reversible: boolean | null;
+  /** The envelope's own `expires_at`. */
+  expiresAt: number | null;
+  rechecks: Recheck[];
+  /** A person changed what the agent sent. */
+  edited: boolean;
+  /** That change left the agent's stated diff behind, so the diff was removed. */
+  diffOutdated: boolean;
+}
+
+export interface CheckResult {
+  condition: string;
+  passed: boolean;
+  detail: string | null;
+  at: number;
+  by: Identity;
+}
+
+/** One claim, and what became of it. */
+export interface Attempt {
+  claimId: string;
+  revision: number;
+  hash: string;
+  by: Identity;
+  startedAt: number;
+  leaseUntil: number;
+  report: { outcome: ExecutionOutcome; at: number; resultHash: string | null } | null;
+  resolution: { outcome: ExecutionOutcome; at: number; by: Identity; reason: string } | null;
+}
+
+/** A proposal's whole state. Times are milliseconds since 1970. */
+export interface Proposal extends Binding {
+  id: number;
+  status: Status;
+  /** Why it has this status, where a decision does not say. */
+  note: string | null;
+  createdAt: number;
+  updatedAt: number;
+  expiresAt: number;
+  agent: { name: string; generation: number };
+  target: string;
+  /** The idempotency key within its scope, as indexed. */
+  key: string | null;
+  /** Of the envelope as first sent. */
+  fingerprint: string;
+  follows: { id: number; as: "takeover" | "possible_duplicate" } | null;
+  revision: RevisionHead;
+  policy: Classification;
+  /** Why no rule may approve it, if so. Once set, it stays through every revision. */
+  personOnly: string | null;
+  editors: string[];
+  /** Rules whose budgets paid for this revision. */
+  charged: string[];
+  approvals: Approval[];
+  decision: Decision | null;
+  checks: CheckResult[];
+  attempts: Attempt[];
+  comments: number;
+}
+
+/** The attempt known to have had its effect, whatever the status says. */
+export function successOf(proposal: Proposal): Attempt | undefined {
+  return proposal.attempts.find(
+    ({ report, resolution }) => report?.outcome === "succeeded" || resolution?.outcome === "succeeded",
+  );
+}
+
+export function currentAttempt(proposal: Proposal): Attempt | undefined {
+  return proposal.attempts.find((attempt) => attempt.revision === proposal.revision.number);
+}
+
+/** When time alone will next change the proposal. */
+export function dueAt(proposal: Proposal): number | null {
+  switch (proposal.status) {
+    case "pending": {
+      const escalations = proposal.policy.quorums.flatMap(({ escalation }) =>
+        escalation && !escalation.reached ? [proposal.revision.createdAt + escalation.after] : [],
+      );
+      return Math.min(proposal.expiresAt, ...escalations);
+    }
+    case "needs_revision":
+    case "approved":
+      return proposal.expiresAt;
+    case "executing":
+      return currentAttempt(proposal)?.leaseUntil ?? null;
+    case "unknown":
+    case "stale":
+    case "expired":
+    case "failed":
+    case "executed":
+    case "rejected":
+    case "denied":
+    case "withdrawn":
+      return null;
+  }
+}

@@ -1,0 +1,48 @@
+import type { Actor } from "../actor";
+import type { StagedRevision } from "../envelope/revision";
+import { applyOutcome, beginRevision, describePolicy } from "./begin-revision";
+import { by, type Draft } from "./draft";
+import { alreadyExecuted, refuse, refuseForStatus, requireHash, requireOwnership } from "./guards";
+import { personOnlyBecause } from "./keep-with-people";
+import { successOf } from "./proposal";
+import { REVISABLE } from "./status";
+
+export interface Revise {
+  type: "revise";
+  /** Of the revision that this one replaces. */
+  hash: string;
+  staged: StagedRevision;
+  /** False when the envelope is only restaged or renewed. */
+  changed: boolean;
+  diffOutdated: boolean;
+}
+
+export function revise(draft: Draft, actor: Actor, { hash, staged, changed, diffOutdated }: Revise): void {
+  const { proposal, context } = draft;
+  requireOwnership(actor, "revise", proposal);
+  requireHash(proposal, hash);
+  if (!REVISABLE.includes(proposal.status)) throw refuseForStatus(proposal);
+  if (successOf(proposal)) throw alreadyExecuted(proposal);
+
+  // Only the agent itself, holding a new key, can stand behind what a revoked key proposed.
+  const generation = context.roster.agents.get(proposal.agent.name)?.generation;
+  if (generation === undefined || (actor.type !== "agent" && generation !== proposal.agent.generation)) {
+    throw refuse(proposal, "stale", "The agent's key was revoked, so this proposal cannot be revised.");
+  }
+
+  const editor = changed && actor.type === "user" ? actor.email : null;
+  const origin = {
+    agent: { ...proposal.agent, generation },
+    tenant: proposal.tenant,
+    personOnly: editor ? personOnlyBecause("A reviewer edited it") : proposal.personOnly,
+  };
+  const previous = proposal.revision;
+  const lineage = { number: previous.number + 1, edited: changed ? editor !== null : previous.edited, diffOutdated };
+  const { state, charges } = beginRevision(staged, lineage, origin, context);
+  const editors = editor ? [...new Set([...proposal.editors, editor])] : proposal.editors;
+
+  draft.update({ ...origin, ...state, editors });
+  const data = { changed, replaces: previous.hash, operation: state.revision.operation };
+  draft.record("proposal.revised", by(actor), { ...data, ...describePolicy(draft.proposal) });
+  applyOutcome(draft, charges);
+}

@@ -1,0 +1,15 @@
+const MEGABYTE = 1024 * 1024;
+
+export const LIMITS = {
+  bodyBytes: 8 * MEGABYTE,
+  fileBytes: 2 * MEGABYTE,
+  depth: 64,
+  changes: 10_000,
+  evidence: 1_000,
+  rechecks: 100,
+  nameLength: 200,
+  noteLength: 10_000,
+  waitSeconds: 60,
+  pageSize: 200,
+  comments: 500,
+} as const;

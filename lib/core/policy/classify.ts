@@ -1,0 +1,105 @@
+import { DAY } from "../time";
+import { type Budgets, type Charge, priceOf } from "./budget";
+import { claimedGroup, floorFromClaims, type Verdict } from "./claims";
+import { type Outcome, riskRank, strictness } from "./outcome";
+import { oneApprovalFrom, type Quorum, quorumOf, withPerson } from "./quorum";
+import type { Facts, Policy, Recheck, Rule } from "./rule";
+
+export const DEFAULT_EXPIRY = 7 * DAY;
+
+export interface Classification extends Verdict {
+  /** The version of the settings that gave it. */
+  version: number;
+  rules: ({ name: string } & Verdict)[];
+  risk: string;
+  riskFrom: "rule" | "agent" | "default";
+  quorums: Quorum[];
+  expiresIn: number;
+  rechecks: Recheck[];
+}
+
+export interface Circumstances {
+  budgets: Budgets;
+  /** Why no rule may approve this proposal, if so. */
+  personOnly: string | null;
+  /** Rules that have already paid for this revision. */
+  charged: readonly string[];
+}
+
+interface Match extends Verdict {
+  rule: Rule;
+}
+
+/** The strictest of all that have a say wins, so neither order nor a claim can loosen the outcome. */
+export function classify(facts: Facts, policy: Policy, circumstances: Circumstances) {
+  const matches = policy.rulesFor(facts.envelope).flatMap((rule) => matchOf(rule, facts));
+  const verdicts: Verdict[] = [...matches];
+  const quorums = matches.filter(({ outcome }) => isReviewed(outcome)).map(({ rule }) => quorumOf(rule));
+
+  // A rule that reads claims never stands in for the default, or a claim could lift `default: deny`.
+  const unmatched = matches.every(({ rule }) => rule.readsClaims);
+  if (unmatched) verdicts.push(defaultVerdict(policy));
+  const floor = floorFromClaims(facts.envelope, policy);
+  if (floor) verdicts.push(floor);
+  if (circumstances.personOnly) verdicts.push({ outcome: "require_approval", reason: circumstances.personOnly });
+
+  const allowed = verdicts.every(({ outcome }) => outcome === "allow");
+  const prices = allowed ? pricesOf(matches, facts, circumstances) : [];
+  for (const price of prices) {
+    if (typeof price === "string") verdicts.push({ outcome: "require_approval", reason: price });
+  }
+
+  const { outcome, reason } = verdicts.reduce((strictest, next) =>
+    strictness(next.outcome) > strictness(strictest.outcome) ? next : strictest,
+  );
+  const group = claimedGroup(facts.envelope, policy);
+  if (group) quorums.push(oneApprovalFrom(group));
+  const takesPerson = circumstances.personOnly !== null || !matches.some((match) => isReviewed(match.outcome) && !match.rule.readsClaims);
+  const allQuorums = takesPerson ? withPerson(quorums) : quorums;
+
+  const expiries = matches.flatMap(({ rule }) => rule.expiresIn ?? []);
+  const classification: Classification = {
+    version: policy.version,
+    outcome,
+    reason,
+    rules: matches.map(({ rule, outcome, reason }) => ({ name: rule.name, outcome, reason })),
+    ...riskOf(matches, facts, outcome),
+    quorums: isReviewed(outcome) ? allQuorums : [],
+    expiresIn: expiries.length > 0 ? Math.min(...expiries) : DEFAULT_EXPIRY,
+    rechecks: matches.flatMap(({ rule }) => rule.rechecks),
+  };
+  const charges = outcome === "allow" ? prices.filter((price): price is Charge => typeof price !== "string") : [];
+  return { classification, charges };
+}
+
+function isReviewed(outcome: Outcome): boolean {
+  return outcome === "require_approval" || outcome === "escalate";
+}
+
+function defaultVerdict(policy: Policy): Verdict {
+  const consequence = policy.default === "deny" ? "the default is to deny" : "a person decides";
+  return { outcome: policy.default, reason: `No rule matches, so ${consequence}.` };
+}
+
+/** A condition that cannot be evaluated never allows, and never denies outright either. */
+function matchOf(rule: Rule, facts: Facts): Match[] {
+  const matched = rule.matches(facts);
+  if (typeof matched === "boolean") return matched ? [{ rule, outcome: rule.outcome, reason: rule.reason }] : [];
+  if (rule.outcome === "allow") return [];
+  const outcome = isReviewed(rule.outcome) ? rule.outcome : "needs_context";
+  return [{ rule, outcome, reason: `Rule ${rule.name} could not be evaluated: ${matched.error}` }];
+}
+
+function pricesOf(matches: Match[], facts: Facts, { budgets, charged }: Circumstances) {
+  return matches.flatMap(({ rule }) =>
+    rule.limit && !charged.includes(rule.name) ? [priceOf(rule, rule.limit, facts, budgets)] : [],
+  );
+}
+
+function riskOf(matches: Match[], { envelope }: Facts, outcome: Outcome): Pick<Classification, "risk" | "riskFrom"> {
+  const ruled = matches.flatMap(({ rule }) => rule.risk ?? []).sort((a, b) => riskRank(b) - riskRank(a))[0];
+  const claimed = envelope.risk_class;
+  if (claimed && (!ruled || riskRank(claimed) > riskRank(ruled))) return { risk: claimed, riskFrom: "agent" };
+  if (ruled) return { risk: ruled, riskFrom: "rule" };
+  return { risk: outcome === "allow" ? "low" : "review", riskFrom: "default" };
+}

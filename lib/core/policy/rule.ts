@@ -1,0 +1,61 @@
+import type Big from "big.js";
+import type { Envelope } from "../envelope/schema";
+import type { Outcome } from "./outcome";
+
+/** What a rule may look at. */
+export interface Facts {
+  envelope: Envelope;
+  agent: string;
+  tenant: string | null;
+}
+
+export interface Recheck {
+  condition: string;
+  source: string | null;
+}
+
+/** Why an expression had no answer for these facts. */
+export interface Unevaluable {
+  error: string;
+}
+
+export interface Limit {
+  per: number;
+  count: number | null;
+  sum: { max: Big; amount(facts: Facts): Big | Unevaluable } | null;
+}
+
+export interface Rule {
+  name: string;
+  outcome: Outcome;
+  reason: string;
+  readsClaims: boolean;
+  matches(facts: Facts): boolean | Unevaluable;
+  risk: string | null;
+  approvers: string[];
+  approvals: number;
+  independent: boolean;
+  expiresIn: number | null;
+  escalation: { after: number; to: string[] } | null;
+  rechecks: Recheck[];
+  limit: Limit | null;
+}
+
+/** A workspace's settings, ready to run. */
+export interface Policy {
+  version: number;
+  default: "require_approval" | "deny";
+  groups: ReadonlyMap<string, readonly string[]>;
+  /** Sorted by name, so that their order in the document cannot matter. */
+  rules: readonly Rule[];
+  /** The rules whose target and operation select this envelope. */
+  rulesFor(envelope: Envelope): readonly Rule[];
+}
+
+export const NO_RULES: Policy = {
+  version: 0,
+  default: "require_approval",
+  groups: new Map(),
+  rules: [],
+  rulesFor: () => [],
+};

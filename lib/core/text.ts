@@ -1,0 +1,29 @@
+/** `order_not_yet_delivered` and `amountCents` become "Order not yet delivered" and "Amount cents". */
+export function sentenceCase(identifier: string): string {
+  const words = /\s/.test(identifier)
+    ? identifier
+    : identifier
+        .replace(/(?<=[a-z\d])[A-Z](?=[a-z])/g, (letter) => ` ${letter.toLowerCase()}`)
+        .replace(/[_.-]+/g, " ")
+        .trim();
+  return words.charAt(0).toUpperCase() + words.slice(1) || identifier;
+}
+
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+}
+
+/** Cuts between characters, never inside one, and shows that it did. */
+export function shorten(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+/** For columns that only serve look-ups: PostgreSQL refuses NUL, and UTF-8 cannot hold half an emoji. */
+export function storable(text: string): string {
+  return text.toWellFormed().replaceAll("\0", "\ufffd");
+}
+
+/** The words of a text, in the form that searches compare. */
+export function wordsOf(text: string): string[] {
+  return text.normalize("NFKC").toLowerCase().match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+}

@@ -1,0 +1,28 @@
+export const SECOND = 1_000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+const INSTANT = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(?:Z|([+-]\d\d)(?::?(\d\d))?)$/i;
+const DATE = /^\d{4}-\d\d-\d\d$/;
+
+/** Reads a date and time with a zone, in the spellings that Python, Go, Java and PostgreSQL print. */
+export function parseInstant(text: string): number | undefined {
+  const match = INSTANT.exec(text.trim());
+  if (!match) return undefined;
+  const [, date = "", time, seconds = "00", fraction = "", zoneHours = "+00", zoneMinutes = "00"] = match;
+  if (parseDay(date) === undefined) return undefined;
+  const milliseconds = fraction.padEnd(3, "0").slice(0, 3);
+  const instant = Date.parse(`${date}T${time}:${seconds}.${milliseconds}${zoneHours}:${zoneMinutes}`);
+  return Number.isNaN(instant) ? undefined : instant;
+}
+
+/** The start of a UTC day. `Date.parse` alone would turn 30 February into March. */
+export function parseDay(text: string): number | undefined {
+  const start = DATE.test(text) ? Date.parse(text) : Number.NaN;
+  return !Number.isNaN(start) && iso(start).startsWith(text) ? start : undefined;
+}
+
+export function iso(instant: number): string {
+  return new Date(instant).toISOString();
+}

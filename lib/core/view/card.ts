@@ -1,0 +1,27 @@
+import type { Envelope } from "../envelope/schema";
+import type { AuditEvent } from "../event";
+import type { JsonObject } from "../json/value";
+import type { ProposalView } from "./detail";
+import type { ProposalSummary } from "./summary";
+
+/** What the agent said about its proposal, with shorthands and blanks read as the server read them. */
+export type Stated = Pick<
+  Envelope,
+  "actor" | "goal" | "reason" | "confidence" | "priority" | "source_evidence" | "rollback" | "log_destination"
+> &
+  Pick<Envelope, "summary" | "affected_record" | "policy_decision" | "approval" | "risk_class">;
+
+/** All that the browser needs to show one proposal to one person. */
+export interface Card {
+  proposal: ProposalView;
+  stated: Stated;
+  timeline: AuditEvent[];
+  /** Why this person cannot approve, or act at all; null when they can. */
+  cannotApprove: string | null;
+  cannotAct: string | null;
+  hasApproved: boolean;
+  /** Other proposals for the same record that are open, or were rejected lately. */
+  related: Pick<ProposalSummary, "id" | "status" | "title">[];
+  /** The revision to compare with: the one this person last saw, or else the one before this. */
+  earlier: { revision: number; seen: boolean; envelope: JsonObject } | null;
+}

@@ -1,0 +1,80 @@
+import type { Identity } from "../actor";
+import type { Change } from "../envelope/changes";
+import type { Json, JsonObject } from "../json/value";
+import { countedToward } from "../lifecycle/approvals";
+import { type Attempt, currentAttempt, type Proposal, successOf } from "../lifecycle/proposal";
+import { rechecksOf } from "../lifecycle/rechecks";
+import { approversOf } from "../policy/quorum";
+import { iso } from "../time";
+import { nextStep } from "./next-step";
+import { decisionView, type Setting, summaryOf } from "./summary";
+
+/** The attempt that callers are told about: one that ran, on any revision, comes first. */
+export function shownAttempt(proposal: Proposal): Attempt | undefined {
+  return successOf(proposal) ?? currentAttempt(proposal);
+}
+
+export function executionOf(proposal: Proposal, attempt: Attempt) {
+  const { report, resolution } = attempt;
+  const ending = report?.outcome === "succeeded" ? report : (resolution ?? report);
+  return {
+    outcome: ending?.outcome ?? (proposal.status === "unknown" ? ("unknown" as const) : null),
+    revision: attempt.revision,
+    by: attempt.by,
+    started_at: iso(attempt.startedAt),
+    lease_expires_at: iso(attempt.leaseUntil),
+    finished_at: ending ? iso(ending.at) : null,
+    resolution: resolution && { ...resolution, at: iso(resolution.at) },
+  };
+}
+
+/** Everything in the answer but the parts that are stored as text and spliced in. */
+export function detailOf(proposal: Proposal, setting: Setting) {
+  const { policy, decision, checks } = proposal;
+  return Object.assign(summaryOf(proposal, setting), {
+    status_reason: proposal.note,
+    follows: proposal.follows,
+    changes_source: "agent",
+    changes_outdated: proposal.revision.diffOutdated,
+    policy_decision: {
+      status: policy.outcome,
+      reason: policy.reason,
+      rules: policy.rules.map((rule) => rule.name),
+      matches: policy.rules,
+      risk_from: policy.riskFrom,
+      quorums: policy.quorums.map((quorum) => ({
+        rule: quorum.rule,
+        approvers: approversOf(quorum),
+        required: quorum.required,
+        given: countedToward(quorum, proposal, setting).length,
+        independent: quorum.independent,
+        escalated: quorum.escalation?.reached ?? false,
+      })),
+    },
+    decision: decision && decisionView(decision),
+    rechecks: rechecksOf(proposal).map(({ condition, source, answeredBy }) => {
+      const answers = checks.filter((check) => check.condition === condition);
+      const check = answers.find(({ passed }) => !passed) ?? answers[0];
+      const result = check ? { passed: check.passed, detail: check.detail, at: iso(check.at), by: check.by } : null;
+      return { condition, source, answered_by: answeredBy, result };
+    }),
+    next: nextStep(proposal),
+  });
+}
+
+export interface CommentView {
+  text: string;
+  at: string;
+  by: Identity;
+  revision: number;
+}
+
+export type ExecutionView = ReturnType<typeof executionOf> & { result: Json };
+
+/** A proposal as every call on one answers. */
+export type ProposalView = ReturnType<typeof detailOf> & {
+  envelope: JsonObject;
+  changes: Change[];
+  execution: ExecutionView | null;
+  comments: CommentView[];
+};

@@ -1,0 +1,77 @@
+import { identityOf, type Person, sameIdentity } from "../core/actor";
+import { readEnvelope } from "../core/envelope/revision";
+import { spliceJson } from "../core/json/stringify";
+import { quorumsAreMet } from "../core/lifecycle/approvals";
+import { whyCannotDecide } from "../core/lifecycle/decide";
+import type { Proposal } from "../core/lifecycle/proposal";
+import { whyForbidden } from "../core/permissions";
+import { DAY } from "../core/time";
+import type { Card } from "../core/view/card";
+import type { Store } from "../store/store";
+import { getProposal } from "./get";
+import { contentOf, present, timelineOf } from "./present";
+import type { Reference } from "./reference";
+import { loadRevision } from "./revisions";
+import { parseState, recordKey } from "./writer/tables";
+
+const RECENTLY = 30 * DAY;
+const NEIGHBOURS_READ = 100;
+const NEIGHBOURS_SHOWN = 5;
+
+/** A `Card` as JSON text. */
+export async function readCard(store: Store, person: Person, reference: Reference): Promise<string> {
+  const loaded = await getProposal(store, person, reference);
+  const { proposal, snapshot } = loaded;
+  const content = await contentOf(store, loaded);
+  const { action, changes, plan, metadata, ...stated } = readEnvelope(content.envelope).envelope;
+  const hasApproved = proposal.approvals.some((approval) => sameIdentity(approval.by, identityOf(person)));
+  const awaitsOthers = hasApproved && !quorumsAreMet(proposal, snapshot);
+
+  const card: Omit<Card, "proposal" | "earlier"> = {
+    stated,
+    timeline: await timelineOf(store, snapshot.id, proposal.id),
+    cannotAct: whyForbidden(person, "decide"),
+    cannotApprove:
+      whyCannotDecide(person, "approve", proposal, snapshot) ?? (awaitsOthers ? "You have approved. It needs someone else too." : null),
+    hasApproved,
+    related: await relatedTo(store, snapshot.id, proposal),
+  };
+  return spliceJson(JSON.stringify(card), {
+    proposal: await present(store, { ...loaded, content }),
+    earlier: await earlierRevision(store, person, proposal),
+  });
+}
+
+async function relatedTo(store: Store, workspaceId: number, proposal: Proposal): Promise<Card["related"]> {
+  const { recordId, record } = proposal.revision;
+  if (recordId === null) return [];
+  const rows = await store.read.proposal.findMany({
+    where: { workspaceId, record: recordKey(recordId) },
+    select: { state: true },
+    orderBy: { id: "desc" },
+    take: NEIGHBOURS_READ,
+  });
+  const matters = ({ status, updatedAt }: Proposal) =>
+    status === "rejected"
+      ? store.clock.now() - updatedAt <= RECENTLY
+      : ["pending", "needs_revision", "approved", "executing", "unknown"].includes(status);
+  return rows
+    .map(parseState)
+    .filter((other) => other.id !== proposal.id && other.tenant === proposal.tenant)
+    .filter((other) => other.revision.record?.toLowerCase() === record?.toLowerCase() && matters(other))
+    .slice(0, NEIGHBOURS_SHOWN)
+    .map(({ id, status, revision }) => ({ id, status, title: revision.title }));
+}
+
+async function earlierRevision(store: Store, { workspaceId, email }: Person, proposal: Proposal): Promise<string> {
+  const current = proposal.revision.number;
+  if (current === 1) return "null";
+  const proposalId = proposal.id;
+  const sighting = await store.read.sighting.findFirst({
+    where: { workspaceId, proposalId, email, revision: { lt: current } },
+    orderBy: { revision: "desc" },
+  });
+  const number = sighting?.revision ?? current - 1;
+  const { envelope } = await loadRevision(store, { workspaceId, proposalId, number });
+  return spliceJson(JSON.stringify({ revision: number, seen: sighting !== null }), { envelope });
+}

@@ -1,0 +1,54 @@
+import type { RevisionContent } from "../core/envelope/revision";
+import { spliceJson } from "../core/json/stringify";
+import type { Proposal } from "../core/lifecycle/proposal";
+import { type CommentView, detailOf, executionOf, shownAttempt } from "../core/view/detail";
+import type { Setting } from "../core/view/summary";
+import { toAuditEvent } from "../store/chain";
+import type { Store } from "../store/store";
+import type { Snapshot } from "../workspace/snapshot";
+import { findContent, loadRevision } from "./revisions";
+
+/** A proposal as a verb left it. */
+export interface Loaded {
+  proposal: Proposal;
+  snapshot: Snapshot;
+  /** Of the current revision, when the verb has it at hand. */
+  content?: RevisionContent;
+}
+
+export function settingOf(store: Store, { roster, policy, slug }: Snapshot): Setting {
+  return { roster, policy, url: `${store.url}/w/${slug}` };
+}
+
+export async function contentOf(store: Store, { proposal, snapshot, content }: Loaded): Promise<RevisionContent> {
+  return content ?? loadRevision(store, { workspaceId: snapshot.id, proposalId: proposal.id, number: proposal.revision.number });
+}
+
+/** A `ProposalView` as JSON text. Stored text is spliced in unparsed, which is both fast and exact. */
+export async function present(store: Store, loaded: Loaded): Promise<string> {
+  const { proposal, snapshot } = loaded;
+  const { envelope, changes } = await contentOf(store, loaded);
+  const comments = proposal.comments > 0 ? JSON.stringify(await commentsOn(store, loaded)) : "[]";
+  const execution = await presentExecution(store, snapshot.id, proposal);
+  return spliceJson(JSON.stringify(detailOf(proposal, settingOf(store, snapshot))), { envelope, changes, execution, comments });
+}
+
+export async function presentExecution(store: Store, workspaceId: number, proposal: Proposal): Promise<string> {
+  const attempt = shownAttempt(proposal);
+  if (!attempt) return "null";
+  const resultHash = attempt.report?.resultHash;
+  const result = resultHash ? await findContent(store, workspaceId, resultHash) : undefined;
+  return spliceJson(JSON.stringify(executionOf(proposal, attempt)), { result: result ?? "null" });
+}
+
+async function commentsOn(store: Store, { proposal, snapshot }: Loaded): Promise<CommentView[]> {
+  const events = await timelineOf(store, snapshot.id, proposal.id);
+  return events
+    .filter((event) => event.type === "proposal.commented")
+    .map(({ data, at, actor }) => ({ text: String(data.text), at, by: actor, revision: Number(data.revision) }));
+}
+
+export async function timelineOf(store: Store, workspaceId: number, proposalId: number) {
+  const rows = await store.read.event.findMany({ where: { workspaceId, proposalId }, orderBy: { seq: "asc" } });
+  return rows.map(toAuditEvent);
+}

@@ -1,0 +1,17 @@
+import { z } from "zod";
+import type { Actor } from "../core/actor";
+import { closedObject, id, oneOf, parseInput } from "../core/fields";
+import type { Json } from "../core/json/value";
+import { EXECUTION_OUTCOMES } from "../core/lifecycle/proposal";
+import { requirePermission } from "../core/permissions";
+import type { Store } from "../store/store";
+import type { Reference } from "./reference";
+import { runCommand } from "./run-command";
+
+const resultInput = closedObject({ claim_id: id, outcome: oneOf(EXECUTION_OUTCOMES), result: z.custom<Json>().optional() });
+
+export async function reportResult(store: Store, actor: Actor, reference: Reference, input: unknown) {
+  requirePermission(actor, "execute");
+  const { claim_id: claimId, outcome, result } = parseInput(resultInput, input);
+  return runCommand(store, actor, reference, { type: "report", claimId, outcome, result: result ?? undefined });
+}

@@ -1,0 +1,17 @@
+import type { Actor } from "../core/actor";
+import { closedObject, note, oneOf, parseInput } from "../core/fields";
+import { requirePermission } from "../core/permissions";
+import type { Store } from "../store/store";
+import type { Reference } from "./reference";
+import { runCommand } from "./run-command";
+
+const resolutionInput = closedObject({
+  outcome: oneOf(["succeeded", "failed"]),
+  reason: note.regex(/\S/, "Say how you know."),
+});
+
+/** A person says what became of a proposal whose outcome is unknown. */
+export async function resolveProposal(store: Store, actor: Actor, reference: Reference, input: unknown) {
+  requirePermission(actor, "resolve");
+  return runCommand(store, actor, reference, { type: "resolve", ...parseInput(resolutionInput, input) });
+}

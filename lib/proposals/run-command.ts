@@ -1,0 +1,18 @@
+import type { Actor } from "../core/actor";
+import type { Command } from "../core/lifecycle/advance";
+import { Refusal } from "../core/refusal";
+import type { Store } from "../store/store";
+import { type Loaded, presentExecution } from "./present";
+import { idOf, type Reference } from "./reference";
+import { enqueue } from "./writer/queue";
+
+/** Sends a command to the writer, which checks the actor's access again under the lock. */
+export async function runCommand(store: Store, actor: Actor, reference: Reference, command: Command): Promise<Loaded> {
+  const { refusal, proposal, snapshot } = await enqueue(store, { actor, id: idOf(reference), command });
+  if (refusal?.code === "already_executed") {
+    const execution = await presentExecution(store, snapshot.id, proposal);
+    throw new Refusal(refusal.code, refusal.message, { ...refusal.details, execution });
+  }
+  if (refusal) throw refusal;
+  return { proposal, snapshot };
+}

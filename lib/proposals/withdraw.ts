@@ -1,0 +1,13 @@
+import type { Actor } from "../core/actor";
+import { closedObject, note, optional, parseInput } from "../core/fields";
+import { requirePermission } from "../core/permissions";
+import type { Store } from "../store/store";
+import type { Reference } from "./reference";
+import { runCommand } from "./run-command";
+
+const withdrawalInput = closedObject({ reason: optional(note) });
+
+export async function withdrawProposal(store: Store, actor: Actor, reference: Reference, input: unknown) {
+  requirePermission(actor, "withdraw");
+  return runCommand(store, actor, reference, { type: "withdraw", ...parseInput(withdrawalInput, input) });
+}

@@ -1,0 +1,154 @@
+import type { Actor, Agent } from "../../core/actor";
+import { readEnvelope, type StagedRevision } from "../../core/envelope/revision";
+import type { Envelope } from "../../core/envelope/schema";
+import { advance, type Command } from "../../core/lifecycle/advance";
+import { needsReclassifying } from "../../core/lifecycle/catch-up";
+import type { Context, Draft } from "../../core/lifecycle/draft";
+import { noSuchProposal } from "../../core/lifecycle/guards";
+import type { Proposal } from "../../core/lifecycle/proposal";
+import { isReplay, open, type Submission } from "../../core/lifecycle/submit";
+import type { Refusal } from "../../core/refusal";
+import type { LockedWorkspace } from "../../store/write";
+import { asOf, lockedSnapshot, type Snapshot } from "../../workspace/snapshot";
+import { Ledger } from "./ledger";
+import { insertRevisions, loadById, loadLatest, type StoredRevision, saveProposals } from "./tables";
+
+export type Task = { actor: Agent; submission: Submission } | { actor: Actor; id: number; command: Command };
+
+export interface Answer {
+  proposal: Proposal;
+  snapshot: Snapshot;
+  refusal: Refusal | null;
+  created: boolean;
+}
+
+/** Runs tasks in order against one locked workspace. A task that throws leaves no trace and harms no other. */
+export async function runBatch(workspace: LockedWorkspace, tasks: Task[]): Promise<PromiseSettledResult<Answer>[]> {
+  const batch = new Batch(workspace, await lockedSnapshot(workspace));
+  await batch.load(tasks);
+  const results = tasks.map((task): PromiseSettledResult<Answer> => {
+    try {
+      return { status: "fulfilled", value: batch.run(task) };
+    } catch (reason) {
+      return { status: "rejected", reason };
+    }
+  });
+  await batch.save();
+  return results;
+}
+
+class Batch {
+  private readonly proposals = new Map<number, Proposal>();
+  private readonly newestByKey = new Map<string, number>();
+  private readonly newestByFingerprint = new Map<string, number>();
+  private readonly envelopeTexts = new Map<number, string>();
+  private readonly changed = new Map<number, Proposal>();
+  private readonly revisions: StoredRevision[] = [];
+  private readonly ledger: Ledger;
+  private readonly context: Context;
+
+  constructor(
+    private readonly workspace: LockedWorkspace,
+    private readonly snapshot: Snapshot,
+  ) {
+    this.ledger = new Ledger(workspace);
+    this.context = { now: workspace.now, roster: snapshot.roster, policy: snapshot.policy, budgets: this.ledger.spent };
+  }
+
+  async load(tasks: Task[]): Promise<void> {
+    const { workspace, snapshot } = this;
+    const submissions = tasks.flatMap((task) => ("submission" in task ? task.submission : []));
+    const keys = submissions.flatMap(({ key }) => key ?? []);
+    const fingerprints = submissions.flatMap(({ key, fingerprint }) => (key === null ? fingerprint : []));
+
+    const byId = await loadById(workspace, tasks.flatMap((task) => ("id" in task ? task.id : [])));
+    const byKey = await loadLatest(workspace, "key", keys);
+    const byFingerprint = await loadLatest(workspace, "fingerprint", fingerprints);
+    for (const { id, key } of byKey) this.newestByKey.set(key ?? "", id);
+    for (const { id, fingerprint } of byFingerprint) this.newestByFingerprint.set(fingerprint, id);
+    for (const proposal of [...byId, ...byKey, ...byFingerprint]) this.proposals.set(proposal.id, proposal);
+
+    for (const proposal of [...byId, ...byKey]) {
+      if (needsReclassifying(proposal, snapshot)) await this.loadEnvelope(proposal);
+    }
+    if (this.envelopeTexts.size > 0) await this.ledger.open(snapshot.policy.rules);
+    for (const task of tasks) {
+      const staged = stagedBy(task);
+      if (staged) await this.ledger.open(snapshot.policy.rulesFor(staged.envelope));
+    }
+  }
+
+  run(task: Task): Answer {
+    const actor = asOf(this.snapshot, task.actor);
+    return "id" in task ? this.command(actor, task.id, task.command) : this.submit(task.actor, task.submission);
+  }
+
+  async save(): Promise<void> {
+    const { store, db, id } = this.workspace;
+    await saveProposals(store, db, id, [...this.changed.values()]);
+    await insertRevisions(store, db, id, this.revisions);
+    await this.ledger.save();
+  }
+
+  private submit(agent: Agent, submission: Submission): Answer {
+    const { key, fingerprint, staged } = submission;
+    const earlierId = key === null ? this.newestByFingerprint.get(fingerprint) : this.newestByKey.get(key);
+    if (key !== null && earlierId !== undefined) {
+      const holder = this.command(agent, earlierId, { type: "catch_up" });
+      if (isReplay(agent, submission, holder.proposal)) return holder;
+    }
+
+    const earlier = earlierId === undefined ? undefined : this.proposals.get(earlierId);
+    const id = this.workspace.lastProposal + 1;
+    const draft = open(id, agent, submission, earlier, this.context);
+    this.workspace.lastProposal = id;
+    this.newestByFingerprint.set(fingerprint, id);
+    if (key !== null) this.newestByKey.set(key, id);
+    this.accept(draft, staged);
+    return { proposal: draft.proposal, snapshot: this.snapshot, refusal: null, created: true };
+  }
+
+  private command(actor: Actor, id: number, command: Command): Answer {
+    const before = this.proposals.get(id);
+    if (!before) throw noSuchProposal();
+    const envelope = needsReclassifying(before, this.snapshot) ? this.envelopeOf(id) : undefined;
+    const { draft, refusal } = advance(before, actor, command, envelope ? { ...this.context, envelope } : this.context);
+    // The worker's visit is saved even when it finds nothing, since that resets when the proposal is next due.
+    if (draft.proposal !== before || actor.type === "system") {
+      this.accept(draft, command.type === "revise" && !refusal ? command.staged : undefined);
+    }
+    return { proposal: draft.proposal, snapshot: this.snapshot, refusal, created: false };
+  }
+
+  private accept({ proposal, events, contents, charges }: Draft, staged: StagedRevision | undefined): void {
+    const { counts } = this.workspace;
+    const was = this.proposals.get(proposal.id)?.status;
+    if (was) counts[was] = (counts[was] ?? 0) - 1;
+    counts[proposal.status] = (counts[proposal.status] ?? 0) + 1;
+
+    this.proposals.set(proposal.id, proposal);
+    this.changed.set(proposal.id, proposal);
+    if (staged) this.revisions.push({ proposalId: proposal.id, number: proposal.revision.number, ...staged });
+    for (const event of events) this.workspace.log(event);
+    for (const content of contents) this.workspace.keep(content);
+    for (const charge of charges) this.ledger.charge(charge);
+  }
+
+  private async loadEnvelope({ id: proposalId, revision: { number } }: Proposal): Promise<void> {
+    const { db, id: workspaceId } = this.workspace;
+    const { envelope } = await db.revision.findUniqueOrThrow({
+      where: { workspaceId_proposalId_number: { workspaceId, proposalId, number } },
+      select: { envelope: true },
+    });
+    this.envelopeTexts.set(proposalId, envelope);
+  }
+
+  private envelopeOf(id: number): Envelope {
+    return readEnvelope(this.envelopeTexts.get(id) ?? "").envelope;
+  }
+}
+
+export function stagedBy(task: Task): StagedRevision | undefined {
+  if ("submission" in task) return task.submission.staged;
+  return task.command.type === "revise" ? task.command.staged : undefined;
+}

@@ -1,0 +1,80 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { LIMITS } from "../../core/limits";
+import { isOutage } from "../../store/outage";
+import { perStore, type Store } from "../../store/store";
+import { withWorkspace } from "../../store/write";
+import { type Answer, runBatch, stagedBy, type Task } from "./batch";
+
+const MAX_TASKS = 128;
+const MAX_GATHERING_TURNS = 8;
+
+interface Job {
+  task: Task;
+  resolve(answer: Answer): void;
+  reject(reason: unknown): void;
+}
+
+/** A workspace has a queue exactly while its writer is running. */
+const queuesOf = perStore("writer-queues", () => new Map<number, Job[]>());
+
+/** The only way that a proposal changes. It answers after the commit. */
+export function enqueue(store: Store, task: Task): Promise<Answer> {
+  return new Promise((resolve, reject) => {
+    const { workspaceId } = task.actor;
+    const queue = queuesOf(store).get(workspaceId);
+    if (queue) queue.push({ task, resolve, reject });
+    else void drain(store, workspaceId, [{ task, resolve, reject }]);
+  });
+}
+
+async function drain(store: Store, workspaceId: number, queue: Job[]): Promise<void> {
+  queuesOf(store).set(workspaceId, queue);
+  while (queue.length > 0) {
+    await gather(queue);
+    await commit(store, workspaceId, takeBatch(queue));
+  }
+  queuesOf(store).delete(workspaceId);
+}
+
+/** A commit costs about the same for one task as for many, so wait while more are still arriving. */
+async function gather(queue: Job[]): Promise<void> {
+  for (let turn = 0, seen = 0; turn < MAX_GATHERING_TURNS && seen < queue.length; turn++) {
+    seen = queue.length;
+    await nextTurn();
+  }
+}
+
+function takeBatch(queue: Job[]): Job[] {
+  let count = 0;
+  let size = 0;
+  for (const { task } of queue) {
+    if (count === MAX_TASKS || size >= LIMITS.bodyBytes) break;
+    count += 1;
+    size += stagedBy(task)?.content.envelope.length ?? 0;
+  }
+  return queue.splice(0, count);
+}
+
+async function commit(store: Store, workspaceId: number, jobs: Job[]): Promise<void> {
+  const tasks = jobs.map((job) => job.task);
+  let mayHaveCommitted = false;
+  try {
+    const results = await withWorkspace(store, workspaceId, async (workspace) => {
+      const settled = await runBatch(workspace, tasks);
+      await workspace.save();
+      mayHaveCommitted = true;
+      return settled;
+    });
+    results.forEach((result, index) => {
+      if (result.status === "fulfilled") jobs[index]?.resolve(result.value);
+      else jobs[index]?.reject(result.reason);
+    });
+  } catch (error) {
+    if (jobs.length === 1 || mayHaveCommitted || isOutage(error)) {
+      for (const job of jobs) job.reject(error);
+      return;
+    }
+    // The database refused something in one task. Alone, only that one fails.
+    for (const job of jobs) await commit(store, workspaceId, [job]);
+  }
+}

@@ -1,0 +1,82 @@
+import type { RevisionContent } from "../../core/envelope/revision";
+import { dueAt, type Proposal } from "../../core/lifecycle/proposal";
+import { reviewingAgents } from "../../core/lifecycle/visibility";
+import { storable, wordsOf } from "../../core/text";
+import { placeholders, rowInserter } from "../../store/insert-rows";
+import type { LockedWorkspace } from "../../store/write";
+
+export function parseState(row: { state: string }): Proposal {
+  return JSON.parse(row.state);
+}
+
+const CHANGING = ["status", "state", "risk", "words", "record", "reviewers", "dueAt"];
+
+export const saveProposals = rowInserter<Proposal>(
+  "Proposal",
+  {
+    id: (proposal) => proposal.id,
+    status: (proposal) => proposal.status,
+    state: (proposal) => JSON.stringify(proposal),
+    agent: (proposal) => proposal.agent.name,
+    tenant: (proposal) => proposal.tenant,
+    target: (proposal) => proposal.target,
+    risk: (proposal) => proposal.policy.risk,
+    words: ({ revision, target, agent }) =>
+      wordsOf(`${revision.title} ${revision.record ?? ""} ${target} ${revision.operation} ${agent.name}`).join(" "),
+    record: ({ revision }) => (revision.recordId === null ? null : recordKey(revision.recordId)),
+    reviewers: (proposal) => reviewingAgents(proposal).map(reviewerMark).join("") || null,
+    key: (proposal) => proposal.key,
+    fingerprint: (proposal) => proposal.fingerprint,
+    createdAt: (proposal, database) => database.time(proposal.createdAt),
+    dueAt(proposal, database) {
+      const due = dueAt(proposal);
+      return due === null ? null : database.time(due);
+    },
+  },
+  `ON CONFLICT ("workspaceId", "id") DO UPDATE SET ${CHANGING.map((column) => `"${column}" = excluded."${column}"`)}`,
+);
+
+/** Cut to what a PostgreSQL index entry can hold. */
+export function recordKey(recordId: string): string {
+  return storable(recordId.slice(0, 500));
+}
+
+/** Names may hold "_", which LIKE would take for any character. */
+export function reviewerMark(agent: string): string {
+  return ` ${agent.replaceAll("_", "+")} `;
+}
+
+export interface StoredRevision {
+  proposalId: number;
+  number: number;
+  hash: string;
+  content: RevisionContent;
+}
+
+export const insertRevisions = rowInserter<StoredRevision>("Revision", {
+  proposalId: (revision) => revision.proposalId,
+  number: (revision) => revision.number,
+  hash: (revision) => revision.hash,
+  id: ({ content }) => content.id,
+  target: ({ content }) => content.target,
+  evidence: ({ content }) => content.evidence,
+  changes: ({ content }) => content.changes,
+  envelope: ({ content }) => content.envelope,
+});
+
+async function select(workspace: LockedWorkspace, idsSql: string, values: (string | number)[]): Promise<Proposal[]> {
+  const statement = workspace.store.sql(`SELECT "state" FROM "Proposal" WHERE "workspaceId" = ? AND "id" IN (${idsSql})`);
+  const rows = await workspace.db.$queryRawUnsafe<{ state: string }[]>(statement, workspace.id, ...values);
+  return rows.map(parseState);
+}
+
+export async function loadById(workspace: LockedWorkspace, ids: number[]): Promise<Proposal[]> {
+  return ids.length === 0 ? [] : select(workspace, placeholders(ids.length), ids);
+}
+
+/** The newest proposal for each value: one index probe each, however many share it. */
+export async function loadLatest(workspace: LockedWorkspace, column: "key" | "fingerprint", values: string[]): Promise<Proposal[]> {
+  if (values.length === 0) return [];
+  const newest = `SELECT MAX("id") FROM "Proposal" WHERE "workspaceId" = ? AND "${column}" = wanted.column1`;
+  return select(workspace, `SELECT (${newest}) FROM (VALUES ${placeholders(values.length, "(?)")}) AS wanted`, [workspace.id, ...values]);
+}

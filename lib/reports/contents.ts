@@ -1,0 +1,89 @@
+import { LRUCache } from "lru-cache";
+import { hashedTextOf } from "../core/envelope/revision";
+import { spliceJson } from "../core/json/stringify";
+import type { Proposal } from "../core/lifecycle/proposal";
+import { decisionView } from "../core/view/summary";
+import { presentExecution } from "../proposals/present";
+import { findContent, findRevision } from "../proposals/revisions";
+import { parseState } from "../proposals/writer/tables";
+import type { Row } from "../store/database";
+import type { Store } from "../store/store";
+
+const EVENTS_AT_ONCE = 32;
+
+/** What an event's hashes stand for, each as JSON text. */
+export interface Extras {
+  /** The text behind `data.hash`. */
+  content?: string;
+  /** The text behind `data.content_hash`. */
+  attachment?: string;
+  /** Where the proposal stands now, which may be later than the exported range. */
+  outcome?: string;
+}
+
+export interface Entry {
+  event: Row.Event;
+  extras: Extras;
+}
+
+export interface Hashes {
+  revision?: number;
+  hash?: string;
+  content_hash?: string;
+}
+
+export function hashesIn(event: Row.Event): Hashes {
+  return JSON.parse(event.data);
+}
+
+type Wanted = (event: Row.Event, hash: string) => boolean;
+
+/** A revision goes with its first mention in an export, and with its approval, so that line stands alone. */
+export function firstMentionsAndApprovals(): Wanted {
+  const mentioned = new LRUCache<string, true>({ max: 50_000 });
+  return (event, hash) => {
+    const isFirst = !mentioned.has(hash);
+    mentioned.set(hash, true);
+    return isFirst || event.type === "proposal.approved";
+  };
+}
+
+/** Joins events to their contents, a few at a time because each may be megabytes. */
+export async function* withContents(
+  store: Store,
+  events: Row.Event[],
+  wanted: Wanted,
+  options: { outcomes: boolean },
+): AsyncGenerator<Entry[]> {
+  for (let start = 0; start < events.length; start += EVENTS_AT_ONCE) {
+    const some = events.slice(start, start + EVENTS_AT_ONCE);
+    const rows = await store.read.proposal.findMany({
+      where: { workspaceId: some[0]?.workspaceId ?? 0, id: { in: some.flatMap((event) => event.proposalId ?? []) } },
+      select: { id: true, state: true },
+    });
+    const proposals = new Map(rows.map((row) => [row.id, parseState(row)]));
+
+    yield await Promise.all(
+      some.map(async (event) => {
+        const { workspaceId, proposalId } = event;
+        const { revision: number, hash, content_hash } = hashesIn(event);
+        const proposal = proposals.get(proposalId ?? 0);
+        const extras: Extras = {};
+        if (proposal && number && hash && wanted(event, hash)) {
+          const content = await findRevision(store, { workspaceId, proposalId: proposal.id, number });
+          if (content) extras.content = hashedTextOf(content, proposal);
+          if (options.outcomes) extras.outcome = await outcomeOf(store, workspaceId, proposal);
+        }
+        const attachment = content_hash && (await findContent(store, workspaceId, content_hash));
+        if (attachment) extras.attachment = attachment;
+        return { event, extras };
+      }),
+    );
+  }
+}
+
+async function outcomeOf(store: Store, workspaceId: number, proposal: Proposal): Promise<string> {
+  const { status, revision, approvals, decision } = proposal;
+  const outcome = { status, revision: revision.number, approvals: approvals.map(decisionView), decision: decision && decisionView(decision) };
+  return spliceJson(JSON.stringify(outcome), { execution: await presentExecution(store, workspaceId, proposal) });
+}

@@ -1,0 +1,93 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { z } from "zod";
+import type { Actor } from "../core/actor";
+import { EVENT_TYPES } from "../core/event";
+import { closedObject, dateRange, optional, parseInput, text, word } from "../core/fields";
+import { requirePermission } from "../core/permissions";
+import { numberIn } from "../proposals/reference";
+import { toAuditEvent } from "../store/chain";
+import type { Prisma, Row } from "../store/database";
+import { between, page, pageCursor } from "../store/paging";
+import type { Store } from "../store/store";
+
+const SCREEN_SIZE = 100;
+const STREAM_SIZE = 500;
+
+/** `proposal` and `proposal.*` both stand for every proposal event. */
+function typesNamed(pattern: string): string[] {
+  return EVENT_TYPES.filter((type) => type === pattern || type.startsWith(`${pattern.replace(/\.\*$/, "")}.`));
+}
+
+export const eventFilters = {
+  ...dateRange,
+  type: optional(word.refine((type) => typesNamed(type).length > 0, "No such event type. Try proposal.approved or proposal.*.")),
+  actor: optional(word),
+  proposal: optional(text.transform(numberIn).pipe(z.number("Must be a proposal's number or handle."))),
+};
+
+export type EventFilters = z.output<z.ZodObject<typeof eventFilters>>;
+
+/** Everything but the dates. */
+export function whereEvents(actor: Actor, filters: EventFilters): Prisma.EventWhereInput {
+  return {
+    ...(actor.type === "agent" && actor.tenant !== null && { tenant: actor.tenant }),
+    ...(filters.type && { type: { in: typesNamed(filters.type) } }),
+    ...(filters.actor && { actor: filters.actor }),
+    ...(filters.proposal && { proposalId: filters.proposal }),
+  };
+}
+
+/** The stretch of the log that a range of dates covers, up to `head`. It is empty when `first` exceeds `last`. */
+export async function stretchOf(store: Store, workspaceId: number, { from, to }: EventFilters, head: number) {
+  const edge = async (at: Prisma.DateTimeFilter, order: Prisma.SortOrder) => {
+    const where = { workspaceId, at };
+    return (await store.read.event.findFirst({ where, orderBy: [{ at: order }, { seq: order }], select: { seq: true } }))?.seq;
+  };
+  return {
+    first: from === undefined ? 1 : ((await edge(between({ from }), "asc")) ?? head + 1),
+    last: to === undefined ? head : Math.min(head, (await edge(between({ to }), "desc")) ?? 0),
+  };
+}
+
+export async function headOf(store: Store, workspaceId: number) {
+  const { slug, lastSeq, lastHash } = await store.read.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
+  return { slug, seq: lastSeq, hash: lastHash };
+}
+
+/** Newest first, for the audit page. */
+export async function listEvents(store: Store, actor: Actor, input: unknown) {
+  requirePermission(actor, "audit");
+  const { workspaceId } = actor;
+  const { cursor, ...filters } = parseInput(closedObject({ ...eventFilters, cursor: pageCursor }), input);
+  const head = cursor ? cursor - 1 : (await headOf(store, workspaceId)).seq;
+  const { first, last } = await stretchOf(store, workspaceId, filters, head);
+  const rows = await store.read.event.findMany({
+    where: { workspaceId, ...whereEvents(actor, filters), seq: { gte: first, lte: last } },
+    orderBy: { seq: "desc" },
+    take: SCREEN_SIZE + 1,
+  });
+  return page(rows.map(toAuditEvent), SCREEN_SIZE, (event) => event.seq);
+}
+
+export type EventPage = Awaited<ReturnType<typeof listEvents>>;
+
+/** Oldest first, a page at a time, by number: events that share a millisecond are neither skipped nor repeated. */
+export async function* streamEvents(
+  store: Store,
+  where: Prisma.EventWhereInput,
+  { first, last }: { first: number; last: number },
+): AsyncGenerator<Row.Event[]> {
+  for (let next = first; next <= last; ) {
+    const rows = await store.read.event.findMany({
+      where: { ...where, seq: { gte: next, lte: last } },
+      orderBy: { seq: "asc" },
+      take: STREAM_SIZE,
+    });
+    const end = rows.at(-1);
+    if (!end) return;
+    yield rows;
+    next = end.seq + 1;
+    // SQLite answers without ever yielding, which would starve other requests.
+    await nextTurn();
+  }
+}

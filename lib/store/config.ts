@@ -1,0 +1,46 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { z } from "zod";
+import { integerBetween, optional, parseInput } from "../core/fields";
+
+const environment = z.object({
+  COUNTERSIGN_DATA: optional(z.string()),
+  COUNTERSIGN_DATABASE_URL: optional(
+    z.string().trim().regex(/^postgres(ql)?:\/\//, "Must start with postgres://, or be unset for SQLite."),
+  ),
+  COUNTERSIGN_SECRET: optional(z.string().trim().min(16, "Must be at least 16 characters. Make one with: openssl rand -hex 32")),
+  COUNTERSIGN_URL: optional(
+    z
+      .url({ protocol: /^https?$/, error: "Must be an address such as https://countersign.example.com.", abort: true })
+      .refine((url) => new URL(url).pathname === "/", "Must have no path. Give Countersign a host or port of its own.")
+      .transform((url) => new URL(url).origin),
+  ),
+  COUNTERSIGN_HOST: optional(z.string().trim()),
+  COUNTERSIGN_RATE_LIMIT: optional(integerBetween(0, 1_000_000)),
+  PORT: optional(integerBetween(0, 65_535)),
+});
+
+export function readConfig(variables: Record<string, string | undefined>) {
+  const env = parseInput(environment, variables);
+  return {
+    // Service managers and .env files pass a leading "~" through unexpanded.
+    dataFolder: resolve((env.COUNTERSIGN_DATA ?? "~/.countersign").replace(/^~(?=$|\/)/, homedir())),
+    databaseUrl: env.COUNTERSIGN_DATABASE_URL,
+    secret: env.COUNTERSIGN_SECRET,
+    url: env.COUNTERSIGN_URL,
+    host: env.COUNTERSIGN_HOST ?? "127.0.0.1",
+    port: env.PORT ?? 3000,
+    rateLimit: env.COUNTERSIGN_RATE_LIMIT ?? 200,
+  };
+}
+
+export type Config = ReturnType<typeof readConfig>;
+
+/** The package's own folder, from the sources as from the bundle. */
+export function packageRoot(): string {
+  let folder = dirname(fileURLToPath(import.meta.url));
+  while (!existsSync(join(folder, "package.json")) && folder !== dirname(folder)) folder = dirname(folder);
+  return folder;
+}

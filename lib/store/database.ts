@@ -1,0 +1,33 @@
+import type { Prisma } from "./generated/sqlite/client";
+
+export type { Prisma };
+export type * as Row from "./generated/sqlite/browser";
+
+export type Provider = "sqlite" | "postgresql";
+
+/** Both clients come from the same models, so one's types stand for both. */
+export type Db = Prisma.TransactionClient;
+
+export type SqlValue = string | number | null;
+
+/** All that differs between SQLite and PostgreSQL. */
+export interface Database {
+  provider: Provider;
+  /** Sees only what is committed. Never write through it. */
+  read: Db;
+  transaction<Result>(work: (db: Db) => Promise<Result>): Promise<Result>;
+  /** Turns `?` placeholders into this database's own. */
+  sql(statement: string): string;
+  /** A time as a parameter of raw SQL. */
+  time(instant: number): SqlValue;
+  /** SQL for the time that all nodes agree on, in milliseconds; NULL where there is only one machine. */
+  clockSql: string;
+  /** SQL, for a workspace's row, that tells other nodes about its new events once they are committed. */
+  notifySql: string;
+  listen(onEvents: (workspaceId: number) => void): void;
+  /** Refreshes the query planner's statistics, where the database does not do so itself. */
+  optimize(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export const TRANSACTION_LIMITS = { maxWait: 10_000, timeout: 120_000 };

@@ -1,0 +1,71 @@
+import { z } from "zod";
+import { type Actor, type Door, identityOf, type Person } from "../core/actor";
+import type { NewEvent } from "../core/event";
+import { email, parseInput, text } from "../core/fields";
+import { Refusal, refuseField } from "../core/refusal";
+import type { Store } from "../store/store";
+import { type LockedWorkspace, type Transaction, write } from "../store/write";
+import { hashPassword, password } from "./passwords";
+import { checkPassword } from "./throttle";
+
+/** An account spans workspaces, so a change to it locks all of them and is logged in each. */
+export async function withAccount<Result>(
+  store: Store,
+  address: string,
+  change: (transaction: Transaction, homes: LockedWorkspace[]) => Promise<Result>,
+  alsoLock: number[] = [],
+): Promise<Result> {
+  const memberships = await store.read.member.findMany({ where: { email: address } });
+  const homeIds = memberships.map((membership) => membership.workspaceId);
+  return write(store, async (transaction) => {
+    const homes: LockedWorkspace[] = [];
+    for (const id of [...homeIds, ...alsoLock].sort((a, b) => a - b)) await transaction.lock(id);
+    for (const id of homeIds) homes.push(await transaction.lock(id));
+    return change(transaction, homes);
+  });
+}
+
+export function logInEach(homes: LockedWorkspace[], event: NewEvent): void {
+  for (const workspace of homes) workspace.log(event);
+}
+
+export function byPerson(address: string, door: Door = "browser"): Pick<NewEvent, "actor" | "door"> {
+  return { actor: { type: "user", email: address }, door };
+}
+
+/** A new password ends whatever the old one opened, but for the session that set it. */
+export async function replacePassword(
+  { db }: Transaction,
+  homes: LockedWorkspace[],
+  change: { email: string; passwordHash: string; author: Pick<NewEvent, "actor" | "door">; keepSession?: string },
+): Promise<void> {
+  const where = { email: change.email };
+  await db.user.update({ where, data: { passwordHash: change.passwordHash } });
+  await db.session.deleteMany({ where: { ...where, id: { not: change.keepSession ?? "" } } });
+  await db.link.deleteMany({ where: { ...where, role: null } });
+  logInEach(homes, { type: "member.password_changed", ...change.author, data: where });
+}
+
+export async function changePassword(store: Store, person: Person, sessionId: string, input: unknown): Promise<void> {
+  const { current, next } = parseInput(z.object({ current: text, next: password }), input);
+  if (!(await checkPassword(store, person.email, current, sessionId)).matches) {
+    throw refuseField("current", "That is not your current password.");
+  }
+  const change = { email: person.email, passwordHash: await hashPassword(next), author: byPerson(person.email), keepSession: sessionId };
+  await withAccount(store, person.email, (transaction, homes) => replacePassword(transaction, homes, change));
+}
+
+export const passwordInput = z.object({ email, password });
+
+export async function setPassword(store: Store, actor: Actor, input: unknown): Promise<void> {
+  if (actor.type !== "operator") throw new Refusal("forbidden", "Only the command line sets someone else's password.");
+  const fields = parseInput(passwordInput, input);
+  const author = { actor: identityOf(actor), door: actor.door };
+  const change = { email: fields.email, passwordHash: await hashPassword(fields.password), author };
+  await withAccount(store, fields.email, (transaction, homes) => replacePassword(transaction, homes, change));
+}
+
+export async function hasPassword(store: Store, address: string): Promise<boolean> {
+  const user = await store.read.user.findUnique({ where: { email: address } });
+  return Boolean(user?.passwordHash);
+}

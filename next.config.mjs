@@ -1,0 +1,12 @@
+/** @type {import("next").NextConfig} */
+export default {
+  poweredByHeader: false,
+  outputFileTracingRoot: import.meta.dirname,
+  // `npm test` checks types; a first start should not wait for that.
+  typescript: { ignoreBuildErrors: true },
+  images: { unoptimized: true },
+  experimental: {
+    // An edited envelope may be 8 MB, and grows when it is sent as a string.
+    serverActions: { bodySizeLimit: "17mb" },
+  },
+};

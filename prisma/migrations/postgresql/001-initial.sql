@@ -1,0 +1,174 @@
+CREATE TABLE "Installation" (
+  "id" INTEGER NOT NULL PRIMARY KEY,
+  "nonce" TEXT NOT NULL,
+  "secretCheck" TEXT NOT NULL,
+  "url" TEXT
+);
+
+CREATE TABLE "User" (
+  "email" TEXT NOT NULL PRIMARY KEY,
+  "passwordHash" TEXT,
+  "createdAt" TIMESTAMP(3) NOT NULL
+);
+
+CREATE TABLE "Session" (
+  "id" TEXT NOT NULL PRIMARY KEY,
+  "email" TEXT NOT NULL,
+  "browser" TEXT NOT NULL,
+  "createdAt" TIMESTAMP(3) NOT NULL,
+  "expiresAt" TIMESTAMP(3) NOT NULL,
+  FOREIGN KEY ("email") REFERENCES "User" ("email") ON DELETE CASCADE
+);
+CREATE INDEX "Session_email_idx" ON "Session" ("email");
+
+CREATE TABLE "Workspace" (
+  "id" SERIAL PRIMARY KEY,
+  "slug" TEXT NOT NULL UNIQUE,
+  "name" TEXT NOT NULL,
+  "createdAt" TIMESTAMP(3) NOT NULL,
+  "version" INTEGER NOT NULL,
+  "lastProposal" INTEGER NOT NULL,
+  "counts" TEXT NOT NULL,
+  "lastSeq" INTEGER NOT NULL,
+  "lastHash" TEXT,
+  "lastAt" TIMESTAMP(3) NOT NULL
+);
+
+CREATE TABLE "Member" (
+  "workspaceId" INTEGER NOT NULL,
+  "email" TEXT NOT NULL,
+  "role" TEXT NOT NULL,
+  "createdAt" TIMESTAMP(3) NOT NULL,
+  PRIMARY KEY ("workspaceId", "email"),
+  FOREIGN KEY ("workspaceId") REFERENCES "Workspace" ("id"),
+  FOREIGN KEY ("email") REFERENCES "User" ("email")
+);
+CREATE INDEX "Member_email_idx" ON "Member" ("email");
+
+CREATE TABLE "Token" (
+  "id" TEXT NOT NULL PRIMARY KEY,
+  "workspaceId" INTEGER NOT NULL,
+  "email" TEXT NOT NULL,
+  "name" TEXT NOT NULL,
+  "digest" TEXT NOT NULL UNIQUE,
+  "hint" TEXT NOT NULL,
+  "createdAt" TIMESTAMP(3) NOT NULL,
+  "lastUsedAt" TIMESTAMP(3),
+  FOREIGN KEY ("workspaceId", "email") REFERENCES "Member" ("workspaceId", "email") ON DELETE CASCADE
+);
+CREATE INDEX "Token_workspaceId_email_idx" ON "Token" ("workspaceId", "email");
+
+CREATE TABLE "Agent" (
+  "workspaceId" INTEGER NOT NULL,
+  "name" TEXT NOT NULL,
+  "scopes" TEXT NOT NULL,
+  "tenant" TEXT,
+  "principal" TEXT,
+  "digest" TEXT UNIQUE,
+  "hint" TEXT NOT NULL,
+  "generation" INTEGER NOT NULL,
+  "createdAt" TIMESTAMP(3) NOT NULL,
+  "lastUsedAt" TIMESTAMP(3),
+  PRIMARY KEY ("workspaceId", "name")
+);
+
+CREATE TABLE "Link" (
+  "digest" TEXT NOT NULL PRIMARY KEY,
+  "workspaceId" INTEGER NOT NULL,
+  "email" TEXT NOT NULL,
+  "role" TEXT,
+  "issuedBy" TEXT,
+  "expiresAt" TIMESTAMP(3) NOT NULL
+);
+CREATE INDEX "Link_workspaceId_email_idx" ON "Link" ("workspaceId", "email");
+
+CREATE TABLE "Settings" (
+  "workspaceId" INTEGER NOT NULL,
+  "version" INTEGER NOT NULL,
+  "text" TEXT NOT NULL,
+  "author" TEXT NOT NULL,
+  "createdAt" TIMESTAMP(3) NOT NULL,
+  PRIMARY KEY ("workspaceId", "version")
+);
+
+CREATE TABLE "Charge" (
+  "workspaceId" INTEGER NOT NULL,
+  "rule" TEXT NOT NULL,
+  "at" TIMESTAMP(3) NOT NULL,
+  "count" INTEGER NOT NULL,
+  "sum" TEXT NOT NULL,
+  PRIMARY KEY ("workspaceId", "rule", "at", "count")
+);
+
+CREATE TABLE "Proposal" (
+  "workspaceId" INTEGER NOT NULL,
+  "id" INTEGER NOT NULL,
+  "status" TEXT NOT NULL,
+  "state" TEXT NOT NULL,
+  "agent" TEXT NOT NULL,
+  "tenant" TEXT,
+  "target" TEXT NOT NULL,
+  "risk" TEXT NOT NULL,
+  "words" TEXT NOT NULL,
+  "record" TEXT,
+  "reviewers" TEXT,
+  "key" TEXT,
+  "fingerprint" TEXT NOT NULL,
+  "createdAt" TIMESTAMP(3) NOT NULL,
+  "dueAt" TIMESTAMP(3),
+  PRIMARY KEY ("workspaceId", "id")
+);
+CREATE INDEX "Proposal_workspaceId_status_id_idx" ON "Proposal" ("workspaceId", "status", "id");
+CREATE INDEX "Proposal_workspaceId_agent_id_idx" ON "Proposal" ("workspaceId", "agent", "id");
+CREATE INDEX "Proposal_workspaceId_record_id_idx" ON "Proposal" ("workspaceId", "record", "id") WHERE "record" IS NOT NULL;
+CREATE INDEX "Proposal_workspaceId_key_id_idx" ON "Proposal" ("workspaceId", "key", "id") WHERE "key" IS NOT NULL;
+CREATE INDEX "Proposal_workspaceId_fingerprint_id_idx" ON "Proposal" ("workspaceId", "fingerprint", "id");
+CREATE INDEX "Proposal_dueAt_idx" ON "Proposal" ("dueAt") WHERE "dueAt" IS NOT NULL;
+
+CREATE TABLE "Revision" (
+  "workspaceId" INTEGER NOT NULL,
+  "proposalId" INTEGER NOT NULL,
+  "number" INTEGER NOT NULL,
+  "id" TEXT NOT NULL,
+  "hash" TEXT NOT NULL,
+  "target" TEXT NOT NULL,
+  "evidence" TEXT NOT NULL,
+  "changes" TEXT NOT NULL,
+  "envelope" TEXT NOT NULL,
+  PRIMARY KEY ("workspaceId", "proposalId", "number")
+);
+
+CREATE TABLE "Sighting" (
+  "workspaceId" INTEGER NOT NULL,
+  "proposalId" INTEGER NOT NULL,
+  "email" TEXT NOT NULL,
+  "revision" INTEGER NOT NULL,
+  PRIMARY KEY ("workspaceId", "proposalId", "email", "revision")
+);
+
+CREATE TABLE "Content" (
+  "workspaceId" INTEGER NOT NULL,
+  "hash" TEXT NOT NULL,
+  "text" TEXT NOT NULL,
+  PRIMARY KEY ("workspaceId", "hash")
+);
+
+CREATE TABLE "Event" (
+  "workspaceId" INTEGER NOT NULL,
+  "seq" INTEGER NOT NULL,
+  "at" TIMESTAMP(3) NOT NULL,
+  "type" TEXT NOT NULL,
+  "actorType" TEXT NOT NULL,
+  "actor" TEXT NOT NULL,
+  "door" TEXT,
+  "proposalId" INTEGER,
+  "tenant" TEXT,
+  "data" TEXT NOT NULL,
+  "prev" TEXT,
+  "hash" TEXT NOT NULL,
+  PRIMARY KEY ("workspaceId", "seq")
+);
+CREATE INDEX "Event_workspaceId_proposalId_seq_idx" ON "Event" ("workspaceId", "proposalId", "seq");
+CREATE INDEX "Event_workspaceId_type_seq_idx" ON "Event" ("workspaceId", "type", "seq");
+CREATE INDEX "Event_workspaceId_actor_seq_idx" ON "Event" ("workspaceId", "actor", "seq");
+CREATE INDEX "Event_workspaceId_at_idx" ON "Event" ("workspaceId", "at");
