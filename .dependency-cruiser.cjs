@@ -43,7 +43,12 @@ module.exports = {
       from: { pathNot: "^(lib/api/auth|components/account/browser-auth)\\.ts$" },
       to: { path: "node_modules/next-auth/" },
     },
-    { name: "no cycles", severity: "error", from: {}, to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } } },
+    {
+      name: "no cycles",
+      severity: "error",
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
+    },
   ],
   options: {
     exclude: "\\.test\\.ts$|lib/store/generated|^dist/",

@@ -23,7 +23,9 @@ function trustedKey(given: string | undefined): string | undefined {
 
 async function conclude(log: Verified, against: string | undefined, key: string | undefined): Promise<void> {
   if (against) await requireContinuation(log, await verifyExport(against, key));
-  print(`Verified ${plural(log.count, "event")} of workspace ${log.workspace}${against ? `, and they continue ${against}` : ""}.`);
+  print(
+    `Verified ${plural(log.count, "event")} of workspace ${log.workspace}${against ? `, and they continue ${against}` : ""}.`,
+  );
 }
 
 export function addAuditCommands(program: Command): void {
@@ -56,7 +58,9 @@ export function addAuditCommands(program: Command): void {
     .option("--against <earlier>", "an earlier export that this log must continue")
     .action(async (file: string | undefined, { publicKey, against }: VerifyOptions, command: Command) => {
       if (file === undefined) {
-        return inWorkspace(command, async (store, operator) => conclude(await verifyStore(store, operator), against, trustedKey(publicKey)));
+        return inWorkspace(command, async (store, operator) =>
+          conclude(await verifyStore(store, operator), against, trustedKey(publicKey)),
+        );
       }
       const key = trustedKey(publicKey);
       const log = await verifyExport(file, key);

@@ -23,7 +23,9 @@ export function addKeyCommands(program: Command): void {
     .option("--principal <principal>", "whom the agent acts for")
     .option("--tenant <tenant>", "the only tenant that the agent can see")
     .action((agent: string, { scope: scopes, principal, tenant }: KeyOptions, command: Command) =>
-      inWorkspace(command, async (store, operator) => print(await createKey(store, operator, { agent, scopes, principal, tenant }))),
+      inWorkspace(command, async (store, operator) =>
+        print(await createKey(store, operator, { agent, scopes, principal, tenant })),
+      ),
     );
 
   key
@@ -49,7 +51,16 @@ export function addKeyCommands(program: Command): void {
     .action((_options, command: Command) =>
       inWorkspace(command, async (store, operator) => {
         const keys = await listKeys(store, operator);
-        printRows(keys.map((one) => [one.agent, one.revoked ? "revoked" : "live", one.scopes.join(), one.tenant, one.principal, one.lastUsedAt]));
+        printRows(
+          keys.map((one) => [
+            one.agent,
+            one.revoked ? "revoked" : "live",
+            one.scopes.join(),
+            one.tenant,
+            one.principal,
+            one.lastUsedAt,
+          ]),
+        );
       }),
     );
 }

@@ -16,7 +16,10 @@ export async function withStore(work: (store: Store) => Promise<void>): Promise<
   }
 }
 
-export function inWorkspace(command: Command, work: (store: Store, operator: Operator) => Promise<void>): Promise<void> {
+export function inWorkspace(
+  command: Command,
+  work: (store: Store, operator: Operator) => Promise<void>,
+): Promise<void> {
   return withStore(async (store) => work(store, await operatorOf(store, command.optsWithGlobals().workspace)));
 }
 

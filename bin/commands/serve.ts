@@ -8,7 +8,11 @@ export function addServeCommand(program: Command): void {
     .option("--port <port>", "the port to listen on (default: PORT, or 3000)")
     .option("--host <host>", "the address to listen on (default: COUNTERSIGN_HOST, or 127.0.0.1)")
     .action(async ({ port, host }: { port?: string; host?: string }) => {
-      const config = readConfig({ ...process.env, ...(port && { PORT: port }), ...(host && { COUNTERSIGN_HOST: host }) });
+      const config = readConfig({
+        ...process.env,
+        ...(port && { PORT: port }),
+        ...(host && { COUNTERSIGN_HOST: host }),
+      });
       // Loaded late, so that other commands do not pay for the server's modules.
       const { serve } = await import("../server/serve");
       await serve(config);

@@ -3,12 +3,16 @@ import { allWorkspaces, renameWorkspace } from "@/lib/workspace/workspaces";
 import { inWorkspace, printRows, tell, withStore } from "./run";
 
 export function addWorkspaceCommands(program: Command): void {
-  const workspace = program.command("workspace").description("manage workspaces; any command creates the one that it names");
+  const workspace = program
+    .command("workspace")
+    .description("manage workspaces; any command creates the one that it names");
 
   workspace
     .command("list")
     .description("print each workspace's slug and name")
-    .action(() => withStore(async (store) => printRows((await allWorkspaces(store)).map(({ slug, name }) => [slug, name]))));
+    .action(() =>
+      withStore(async (store) => printRows((await allWorkspaces(store)).map(({ slug, name }) => [slug, name]))),
+    );
 
   workspace
     .command("rename <name>")

@@ -39,6 +39,7 @@ export async function startPages(store: Store, hostname: string, port: number): 
     // Next reads the nonce for its own scripts from this request header.
     headers["content-security-policy"] = policy;
     headers["x-countersign-nonce"] = nonce;
+    headers["x-countersign-path"] = request.url;
     headers["x-countersign-address"] = request.socket.remoteAddress ?? "";
     // Server actions compare Origin with the host, which a proxy may have rewritten.
     if (headers.origin === store.url) headers["x-forwarded-host"] = publicHost;

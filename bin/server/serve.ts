@@ -41,8 +41,11 @@ export async function serve(config: Config): Promise<void> {
   const stopping = new AbortController();
   const worker = runWorker(store, stopping.signal);
   await Promise.all([announced, pages]);
-  console.log(`Countersign is ready at ${store.url}${store.url === address ? "" : ` (listening on ${address})`}`);
-  if (await needsSetUp(store.read)) console.log(`\nCreate the first Admin with this one-time link:\n\n  ${setUpLink(store)}\n`);
+  const listening = store.url === address ? "" : ` (listening on ${address})`;
+  const invitation = (await needsSetUp(store.read))
+    ? `\n\nCreate the first Admin with this one-time link:\n\n  ${setUpLink(store)}\n`
+    : "";
+  console.log(`Countersign is ready at ${store.url}${listening}${invitation}`);
 
   await Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
   stopping.abort();
@@ -58,7 +61,8 @@ async function listen(server: Server, { host, port }: Config): Promise<number> {
     await once(server.listen(port, host), "listening");
   } catch (error) {
     const code = error instanceof Error && "code" in error ? error.code : error;
-    const problem = code === "EADDRINUSE" ? `Port ${port} is already in use` : `Cannot listen on ${host}:${port} (${code})`;
+    const problem =
+      code === "EADDRINUSE" ? `Port ${port} is already in use` : `Cannot listen on ${host}:${port} (${code})`;
     throw new Refusal("unavailable", `${problem}: choose another with --port or PORT.`);
   }
   const address = server.address();

@@ -10,7 +10,8 @@ const SOURCES = ["app", "bin", "components", "lib", "prisma", "next.config.mjs",
 export const isPacked = !existsSync(join(ROOT, "app"));
 
 /** Compiled modules are tied to Node's ABI, so another Node needs another install. */
-export const installStamp = () => stamp("node_modules/.countersign-stamp", ["package-lock.json"], process.versions.modules);
+export const installStamp = () =>
+  stamp("node_modules/.countersign-stamp", ["package-lock.json"], process.versions.modules);
 
 export async function installIfNeeded() {
   if (installStamp().isFresh) return;

@@ -20,14 +20,21 @@ export async function generateClients() {
     const generator = `generator client {\n  provider = "prisma-client"\n  output = "../../lib/store/generated/${provider}"\n}`;
     write(schema, `${generator}\n\ndatasource db {\n  provider = "${provider}"\n}\n\n${models}`);
     // Generating needs no schema engine, but Prisma downloads one unless this names an existing file.
-    await run(["prisma", "generate", "--no-hints", "--schema", schema], { env: { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath } });
+    await run(["prisma", "generate", "--no-hints", "--schema", schema], {
+      env: { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath },
+    });
   }
 }
 
 /** The server calls the API's route files itself, and takes its table from the same files as Next does. */
 export function generateRouteTable() {
-  const routes = filesIn("app/api/v1").filter((path) => path.endsWith("/route.ts")).map((path) => path.slice(0, -".ts".length));
+  const routes = filesIn("app/api/v1")
+    .filter((path) => path.endsWith("/route.ts"))
+    .map((path) => path.slice(0, -".ts".length));
   const imports = routes.map((route, index) => `import * as route${index} from "@/${route}";`);
   const entries = routes.map((route, index) => `  "${route.slice("app".length, -"/route".length)}": route${index},`);
-  write("bin/server/generated/routes.ts", `${imports.join("\n")}\n\nexport const ROUTES = {\n${entries.join("\n")}\n};\n`);
+  write(
+    "bin/server/generated/routes.ts",
+    `${imports.join("\n")}\n\nexport const ROUTES = {\n${entries.join("\n")}\n};\n`,
+  );
 }

@@ -19,8 +19,12 @@ export async function freePort() {
 /** @param {string} name */
 function postgresProgram(name) {
   const versions = existsSync(DEBIAN_VERSIONS) ? readdirSync(DEBIAN_VERSIONS) : [];
-  const program = findProgram([name], versions.map((version) => join(DEBIAN_VERSIONS, version, "bin")));
-  if (!program) throw new Error(`PostgreSQL's ${name} was not found. Install PostgreSQL, as with "apt-get install postgresql".`);
+  const program = findProgram(
+    [name],
+    versions.map((version) => join(DEBIAN_VERSIONS, version, "bin")),
+  );
+  if (!program)
+    throw new Error(`PostgreSQL's ${name} was not found. Install PostgreSQL, as with "apt-get install postgresql".`);
   return program;
 }
 
@@ -41,7 +45,11 @@ export async function withPostgres({ durable }, use) {
   const user = unprivileged();
   if (user) chownSync(folder, user.uid, user.gid);
   const call = (/** @type {string} */ name, /** @type {string[]} */ ...args) =>
-    execFileSync(postgresProgram(name), ["-D", folder, ...args], { ...user, cwd: folder, stdio: ["ignore", "ignore", "inherit"] });
+    execFileSync(postgresProgram(name), ["-D", folder, ...args], {
+      ...user,
+      cwd: folder,
+      stdio: ["ignore", "ignore", "inherit"],
+    });
   // An interrupt ends the programs that `use` runs; this process stays to clean up.
   process.on("SIGINT", () => {});
 
@@ -50,7 +58,9 @@ export async function withPostgres({ durable }, use) {
     const settings = `-p ${port} -h 127.0.0.1 -k ${folder} -c max_connections=200 -c fsync=${durable ? "on" : "off"}`;
     call("initdb", "--username=countersign", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync");
     call("pg_ctl", "--wait", "--log", join(folder, "log"), "-o", settings, "start");
-    await use(`postgres://countersign@127.0.0.1:${port}/postgres`).finally(() => call("pg_ctl", "--mode=immediate", "stop"));
+    await use(`postgres://countersign@127.0.0.1:${port}/postgres`).finally(() =>
+      call("pg_ctl", "--mode=immediate", "stop"),
+    );
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

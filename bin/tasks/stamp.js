@@ -28,5 +28,7 @@ export function stamp(file, inputs, extra = "") {
  */
 export function filesIn(path) {
   if (!statSync(join(ROOT, path)).isDirectory()) return [path];
-  return readdirSync(join(ROOT, path)).sort().flatMap((name) => filesIn(`${path}/${name}`));
+  return readdirSync(join(ROOT, path))
+    .sort()
+    .flatMap((name) => filesIn(`${path}/${name}`));
 }

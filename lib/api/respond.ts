@@ -28,6 +28,8 @@ const HTTP_STATUS: Record<RefusalCode, number> = {
   unavailable: 503,
 };
 
+export const FAULT_MESSAGE = "Something went wrong on the server. Its log has the details.";
+
 const PRIVATE = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
 const JSON_HEADERS = { "content-type": "application/json; charset=utf-8", ...PRIVATE };
 
@@ -41,7 +43,7 @@ export function errorBody(status: number, code: string, message: string, details
 
 export function errorResponse(error: unknown): Response {
   const refusal = asRefusal(error);
-  if (!refusal) return json(errorBody(500, "internal", "Something went wrong on the server. Its log has the details."), 500);
+  if (!refusal) return json(errorBody(500, "internal", FAULT_MESSAGE), 500);
 
   const status = HTTP_STATUS[refusal.code];
   const { execution, retryAfterSeconds = 1, ...details } = refusal.details;

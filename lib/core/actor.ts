@@ -50,8 +50,7 @@ export type Actor = Person | Agent | Operator | System;
 
 /** Who did something, as the record keeps it. */
 export type Identity =
-  | { type: "user"; email: string }
-  | { type: "agent" | "rule" | "operator" | "system"; name: string };
+  { type: "user"; email: string } | { type: "agent" | "rule" | "operator" | "system"; name: string };
 
 export const SYSTEM: Identity = { type: "system", name: "countersign" };
 

@@ -38,7 +38,9 @@ function unwrapNumber(value: unknown): unknown {
 }
 
 export function expecting(what: string) {
-  return { error: (issue: { input?: unknown }) => (issue.input === undefined ? `Required: ${what}.` : `Must be ${what}.`) };
+  return {
+    error: (issue: { input?: unknown }) => (issue.input === undefined ? `Required: ${what}.` : `Must be ${what}.`),
+  };
 }
 
 export function openObject<Shape extends z.ZodRawShape>(shape: Shape) {

@@ -1,9 +1,11 @@
 import { identityOf, type Person, sameIdentity } from "../core/actor";
+import { shortDigest } from "../core/digest";
 import { readEnvelope } from "../core/envelope/revision";
 import { spliceJson } from "../core/json/stringify";
 import { quorumsAreMet } from "../core/lifecycle/approvals";
 import { whyCannotDecide } from "../core/lifecycle/decide";
 import type { Proposal } from "../core/lifecycle/proposal";
+import { REVISABLE } from "../core/lifecycle/status";
 import { whyForbidden } from "../core/permissions";
 import { DAY } from "../core/time";
 import type { Card } from "../core/view/card";
@@ -12,6 +14,7 @@ import { getProposal } from "./get";
 import { contentOf, present, timelineOf } from "./present";
 import type { Reference } from "./reference";
 import { loadRevision } from "./revisions";
+import { revisionsSeen } from "./sightings";
 import { parseState, recordKey } from "./writer/tables";
 
 const RECENTLY = 30 * DAY;
@@ -27,18 +30,22 @@ export async function readCard(store: Store, person: Person, reference: Referenc
   const hasApproved = proposal.approvals.some((approval) => sameIdentity(approval.by, identityOf(person)));
   const awaitsOthers = hasApproved && !quorumsAreMet(proposal, snapshot);
 
+  const seen = await revisionsSeen(store, person, proposal.id);
+
   const card: Omit<Card, "proposal" | "earlier"> = {
     stated,
     timeline: await timelineOf(store, snapshot.id, proposal.id),
     cannotAct: whyForbidden(person, "decide"),
     cannotApprove:
-      whyCannotDecide(person, "approve", proposal, snapshot) ?? (awaitsOthers ? "You have approved. It needs someone else too." : null),
+      whyCannotDecide(person, "approve", proposal, snapshot) ??
+      (awaitsOthers ? "You have approved. It needs someone else too." : null),
     hasApproved,
+    isUnseen: REVISABLE.includes(proposal.status) && !seen.includes(proposal.revision.number),
     related: await relatedTo(store, snapshot.id, proposal),
   };
   return spliceJson(JSON.stringify(card), {
     proposal: await present(store, { ...loaded, content }),
-    earlier: await earlierRevision(store, person, proposal),
+    earlier: await earlierRevision(store, snapshot.id, proposal, seen),
   });
 }
 
@@ -63,15 +70,17 @@ async function relatedTo(store: Store, workspaceId: number, proposal: Proposal):
     .map(({ id, status, revision }) => ({ id, status, title: revision.title }));
 }
 
-async function earlierRevision(store: Store, { workspaceId, email }: Person, proposal: Proposal): Promise<string> {
+async function earlierRevision(store: Store, workspaceId: number, proposal: Proposal, seen: number[]): Promise<string> {
   const current = proposal.revision.number;
   if (current === 1) return "null";
-  const proposalId = proposal.id;
-  const sighting = await store.read.sighting.findFirst({
-    where: { workspaceId, proposalId, email, revision: { lt: current } },
-    orderBy: { revision: "desc" },
-  });
-  const number = sighting?.revision ?? current - 1;
-  const { envelope } = await loadRevision(store, { workspaceId, proposalId, number });
-  return spliceJson(JSON.stringify({ revision: number, seen: sighting !== null }), { envelope });
+  const lastSeen = seen.findLast((number) => number < current);
+  const number = lastSeen ?? current - 1;
+  const { envelope } = await loadRevision(store, { workspaceId, proposalId: proposal.id, number });
+  return spliceJson(JSON.stringify({ revision: number, seen: lastSeen !== undefined }), { envelope });
+}
+
+/** Differs whenever the proposal, or anyone's access to it, has changed. */
+export async function cardVersion(store: Store, person: Person, reference: Reference): Promise<string> {
+  const { proposal, snapshot } = await getProposal(store, person, reference);
+  return shortDigest(JSON.stringify([proposal, snapshot.version]));
 }

@@ -1,7 +1,17 @@
 import { z } from "zod";
 import type { Actor } from "../core/actor";
 import { condition } from "../core/envelope/schema";
-import { closedObject, expecting, id, listOf, numberBetween, openObject, optional, parseInput, text } from "../core/fields";
+import {
+  closedObject,
+  expecting,
+  id,
+  listOf,
+  numberBetween,
+  openObject,
+  optional,
+  parseInput,
+  text,
+} from "../core/fields";
 import { LIMITS } from "../core/limits";
 import { requirePermission } from "../core/permissions";
 import type { Store } from "../store/store";
@@ -27,6 +37,11 @@ const claimInput = closedObject({
 
 export async function claimProposal(store: Store, actor: Actor, reference: Reference, input: unknown) {
   requirePermission(actor, "execute");
-  const { claim_id: claimId, hash, rechecks = [], lease_seconds: leaseSeconds = DEFAULT_LEASE_SECONDS } = parseInput(claimInput, input);
+  const {
+    claim_id: claimId,
+    hash,
+    rechecks = [],
+    lease_seconds: leaseSeconds = DEFAULT_LEASE_SECONDS,
+  } = parseInput(claimInput, input);
   return runCommand(store, actor, reference, { type: "claim", claimId, hash, rechecks, leaseSeconds });
 }

@@ -6,8 +6,8 @@ import { LIMITS } from "../core/limits";
 import { requirePermission } from "../core/permissions";
 import { wordsOf } from "../core/text";
 import { type ProposalPage, summaryOf } from "../core/view/summary";
-import { between, page, pageCursor } from "../store/paging";
 import type { Prisma } from "../store/database";
+import { between, page, pageCursor } from "../store/paging";
 import type { Store } from "../store/store";
 import { currentSnapshot } from "../workspace/snapshot";
 import { settingOf } from "./present";
@@ -49,7 +49,17 @@ function matching(search: string): Prisma.ProposalWhereInput {
 /** Newest first. */
 export async function listProposals(store: Store, actor: Actor, input: unknown): Promise<ProposalPage> {
   requirePermission(actor, "read");
-  const { status, q, agent, target, risk, record, limit = DEFAULT_PAGE_SIZE, cursor, ...range } = parseInput(listInput, input);
+  const {
+    status,
+    q,
+    agent,
+    target,
+    risk,
+    record,
+    limit = DEFAULT_PAGE_SIZE,
+    cursor,
+    ...range
+  } = parseInput(listInput, input);
   const [snapshot] = await Promise.all([currentSnapshot(store, actor.workspaceId), visitDue(store)]);
 
   const rows = await store.read.proposal.findMany({
@@ -69,11 +79,18 @@ export async function listProposals(store: Store, actor: Actor, input: unknown):
     take: limit + 1,
   });
   const setting = settingOf(store, snapshot);
-  return page(rows.map((row) => summaryOf(parseState(row), setting)), limit, (item) => item.id);
+  return page(
+    rows.map((row) => summaryOf(parseState(row), setting)),
+    limit,
+    (item) => item.id,
+  );
 }
 
 export async function countProposals(store: Store, actor: Person): Promise<StatusCounts> {
   requirePermission(actor, "read");
-  const { counts } = await store.read.workspace.findUniqueOrThrow({ where: { id: actor.workspaceId }, select: { counts: true } });
+  const { counts } = await store.read.workspace.findUniqueOrThrow({
+    where: { id: actor.workspaceId },
+    select: { counts: true },
+  });
   return JSON.parse(counts);
 }

@@ -21,7 +21,10 @@ export function settingOf(store: Store, { roster, policy, slug }: Snapshot): Set
 }
 
 export async function contentOf(store: Store, { proposal, snapshot, content }: Loaded): Promise<RevisionContent> {
-  return content ?? loadRevision(store, { workspaceId: snapshot.id, proposalId: proposal.id, number: proposal.revision.number });
+  return (
+    content ??
+    loadRevision(store, { workspaceId: snapshot.id, proposalId: proposal.id, number: proposal.revision.number })
+  );
 }
 
 /** A `ProposalView` as JSON text. Stored text is spliced in unparsed, which is both fast and exact. */
@@ -30,7 +33,12 @@ export async function present(store: Store, loaded: Loaded): Promise<string> {
   const { envelope, changes } = await contentOf(store, loaded);
   const comments = proposal.comments > 0 ? JSON.stringify(await commentsOn(store, loaded)) : "[]";
   const execution = await presentExecution(store, snapshot.id, proposal);
-  return spliceJson(JSON.stringify(detailOf(proposal, settingOf(store, snapshot))), { envelope, changes, execution, comments });
+  return spliceJson(JSON.stringify(detailOf(proposal, settingOf(store, snapshot))), {
+    envelope,
+    changes,
+    execution,
+    comments,
+  });
 }
 
 export async function presentExecution(store: Store, workspaceId: number, proposal: Proposal): Promise<string> {

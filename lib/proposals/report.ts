@@ -8,7 +8,11 @@ import type { Store } from "../store/store";
 import type { Reference } from "./reference";
 import { runCommand } from "./run-command";
 
-const resultInput = closedObject({ claim_id: id, outcome: oneOf(EXECUTION_OUTCOMES), result: z.custom<Json>().optional() });
+const resultInput = closedObject({
+  claim_id: id,
+  outcome: oneOf(EXECUTION_OUTCOMES),
+  result: z.custom<Json>().optional(),
+});
 
 export async function reportResult(store: Store, actor: Actor, reference: Reference, input: unknown) {
   requirePermission(actor, "execute");

@@ -24,12 +24,18 @@ async function findRevisions(db: Db, keys: readonly RevisionKey[]) {
 
 const loaderOf = perStore(
   "revision-loader",
-  (store) => new DataLoader((keys: readonly RevisionKey[]) => findRevisions(store.read, keys), { cache: false, maxBatchSize: REVISIONS_PER_QUERY }),
+  (store) =>
+    new DataLoader((keys: readonly RevisionKey[]) => findRevisions(store.read, keys), {
+      cache: false,
+      maxBatchSize: REVISIONS_PER_QUERY,
+    }),
 );
 
 export async function findRevision(store: Store, key: RevisionKey): Promise<RevisionContent | undefined> {
   const row = await loaderOf(store).load(key);
-  return row && { id: row.id, envelope: row.envelope, changes: row.changes, evidence: row.evidence, target: row.target };
+  return (
+    row && { id: row.id, envelope: row.envelope, changes: row.changes, evidence: row.evidence, target: row.target }
+  );
 }
 
 export async function loadRevision(store: Store, key: RevisionKey): Promise<RevisionContent> {

@@ -84,6 +84,11 @@ export async function* withContents(
 
 async function outcomeOf(store: Store, workspaceId: number, proposal: Proposal): Promise<string> {
   const { status, revision, approvals, decision } = proposal;
-  const outcome = { status, revision: revision.number, approvals: approvals.map(decisionView), decision: decision && decisionView(decision) };
+  const outcome = {
+    status,
+    revision: revision.number,
+    approvals: approvals.map(decisionView),
+    decision: decision && decisionView(decision),
+  };
   return spliceJson(JSON.stringify(outcome), { execution: await presentExecution(store, workspaceId, proposal) });
 }

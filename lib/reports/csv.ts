@@ -8,12 +8,27 @@ const CELL_LENGTH = 32_000;
 /** What a spreadsheet would run, also after blanks or in full-width forms. */
 const FORMULA = /^[\t\r\n]|^[\s\p{Cf}\p{Cc}]*[=+\-@＝＋－＠]/u;
 
-const COLUMNS = ["seq", "time_utc", "type", "actor_type", "actor", "door", "proposal", "revision", "title", "status", "reason"];
+const COLUMNS = [
+  "seq",
+  "time_utc",
+  "type",
+  "actor_type",
+  "actor",
+  "door",
+  "proposal",
+  "revision",
+  "title",
+  "status",
+  "reason",
+];
 const TRAILING_COLUMNS = ["tenant", "details", "revision_hash", "event_hash"];
 const CONTENT_COLUMNS = ["content", "attachment", "outcome"] as const;
 
 function inert(value: string): string {
-  const fitted = value.length > CELL_LENGTH ? `${shorten(value, CELL_LENGTH)} [cut to fit a cell; the JSONL export has all of it]` : value;
+  const fitted =
+    value.length > CELL_LENGTH
+      ? `${shorten(value, CELL_LENGTH)} [cut to fit a cell; the JSONL export has all of it]`
+      : value;
   return storable(FORMULA.test(fitted) ? `'${fitted}` : fitted);
 }
 

@@ -20,7 +20,9 @@ function typesNamed(pattern: string): string[] {
 
 export const eventFilters = {
   ...dateRange,
-  type: optional(word.refine((type) => typesNamed(type).length > 0, "No such event type. Try proposal.approved or proposal.*.")),
+  type: optional(
+    word.refine((type) => typesNamed(type).length > 0, "No such event type. Try proposal.approved or proposal.*."),
+  ),
   actor: optional(word),
   proposal: optional(text.transform(numberIn).pipe(z.number("Must be a proposal's number or handle."))),
 };
@@ -41,7 +43,9 @@ export function whereEvents(actor: Actor, filters: EventFilters): Prisma.EventWh
 export async function stretchOf(store: Store, workspaceId: number, { from, to }: EventFilters, head: number) {
   const edge = async (at: Prisma.DateTimeFilter, order: Prisma.SortOrder) => {
     const where = { workspaceId, at };
-    return (await store.read.event.findFirst({ where, orderBy: [{ at: order }, { seq: order }], select: { seq: true } }))?.seq;
+    return (
+      await store.read.event.findFirst({ where, orderBy: [{ at: order }, { seq: order }], select: { seq: true } })
+    )?.seq;
   };
   return {
     first: from === undefined ? 1 : ((await edge(between({ from }), "asc")) ?? head + 1),

@@ -41,7 +41,12 @@ export async function readCheckpoint(path: string): Promise<Checkpoint> {
   const file = await open(path);
   try {
     const { size } = await file.stat();
-    const { buffer, bytesRead } = await file.read(Buffer.alloc(TAIL_BYTES), 0, TAIL_BYTES, Math.max(0, size - TAIL_BYTES));
+    const { buffer, bytesRead } = await file.read(
+      Buffer.alloc(TAIL_BYTES),
+      0,
+      TAIL_BYTES,
+      Math.max(0, size - TAIL_BYTES),
+    );
     const lastLine = buffer.toString("utf8", 0, bytesRead).trim().split("\n").at(-1) ?? "";
     const checkpoint = checkpointSchema.safeParse(tryParse(lastLine));
     if (checkpoint.success) return checkpoint.data;

@@ -51,7 +51,13 @@ export async function exportAudit(store: Store, actor: Actor, input: unknown): P
   const where = whereEvents(actor, filters);
   const stretch = await stretchOf(store, actor.workspaceId, filters, head.seq);
   const entries = entriesOf(store, streamEvents(store, { ...where, workspaceId: actor.workspaceId }, stretch), content);
-  const about = { workspace: slug, query, contiguous: Object.keys(where).length === 0, head_seq: head.seq, head_hash: head.hash };
+  const about = {
+    workspace: slug,
+    query,
+    contiguous: Object.keys(where).length === 0,
+    head_seq: head.seq,
+    head_hash: head.hash,
+  };
 
   return {
     filename: `countersign-${slug}-${iso(head.at).slice(0, 10)}.${format}`,

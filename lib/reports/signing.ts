@@ -34,7 +34,11 @@ export const checkpointSchema = z.strictObject({
 export type Checkpoint = z.output<typeof checkpointSchema>;
 
 function privateKeyOf(secret: string): KeyObject {
-  return createPrivateKey({ key: Buffer.concat([PKCS8_PREFIX, deriveKey(secret, "audit-signing")]), format: "der", type: "pkcs8" });
+  return createPrivateKey({
+    key: Buffer.concat([PKCS8_PREFIX, deriveKey(secret, "audit-signing")]),
+    format: "der",
+    type: "pkcs8",
+  });
 }
 
 /** Base64 of the key's SubjectPublicKeyInfo: the one line of its PEM file. */
@@ -44,7 +48,10 @@ export function publicKeyOf(secret: string): string {
 
 export function signCheckpoint(secret: string, fields: Omit<Checkpoint, "public_key" | "signature">): Checkpoint {
   const signed = { ...fields, public_key: publicKeyOf(secret) };
-  return { ...signed, signature: sign(null, Buffer.from(canonicalJson(signed)), privateKeyOf(secret)).toString("base64") };
+  return {
+    ...signed,
+    signature: sign(null, Buffer.from(canonicalJson(signed)), privateKeyOf(secret)).toString("base64"),
+  };
 }
 
 function importPublicKey(text: string): KeyObject | undefined {
@@ -63,5 +70,8 @@ export function parsePublicKey(text: string): string {
 
 export function signatureHolds({ signature, ...signed }: Checkpoint): boolean {
   const key = importPublicKey(signed.public_key);
-  return key?.asymmetricKeyType === "ed25519" && verify(null, Buffer.from(canonicalJson(signed)), key, Buffer.from(signature, "base64"));
+  return (
+    key?.asymmetricKeyType === "ed25519" &&
+    verify(null, Buffer.from(canonicalJson(signed)), key, Buffer.from(signature, "base64"))
+  );
 }

@@ -27,11 +27,17 @@ export interface Verified {
 }
 
 /** Checks an export with nothing but the file. With no `trustedKey`, anyone could have signed it. */
-export async function verifyExport(path: string, trustedKey: string | undefined): Promise<Verified & { publicKey: string }> {
+export async function verifyExport(
+  path: string,
+  trustedKey: string | undefined,
+): Promise<Verified & { publicKey: string }> {
   const checkpoint = await readCheckpoint(path);
-  if (!signatureHolds(checkpoint)) throw tampered(`The checkpoint of ${path} was altered: its signature does not hold.`);
+  if (!signatureHolds(checkpoint))
+    throw tampered(`The checkpoint of ${path} was altered: its signature does not hold.`);
   if (trustedKey !== undefined && checkpoint.public_key !== trustedKey) {
-    throw tampered(`${path} was signed with another key. If it is from another installation, pass that one's --public-key.`);
+    throw tampered(
+      `${path} was signed with another key. If it is from another installation, pass that one's --public-key.`,
+    );
   }
 
   const chain = new ChainCheck(checkpoint.first_seq ?? 1, checkpoint.contiguous);
@@ -45,8 +51,10 @@ export async function verifyExport(path: string, trustedKey: string | undefined)
     }
   }
   chain.finish({ seq: checkpoint.last_seq, hash: checkpoint.last_hash });
-  if (chain.count !== checkpoint.count) throw tampered(`Events were dropped or added: ${checkpoint.count} were signed, and ${chain.count} are here.`);
-  if (`sha256:${digest.digest("hex")}` !== checkpoint.digest) throw tampered(`${path} was altered: its lines are not the ones that were signed.`);
+  if (chain.count !== checkpoint.count)
+    throw tampered(`Events were dropped or added: ${checkpoint.count} were signed, and ${chain.count} are here.`);
+  if (`sha256:${digest.digest("hex")}` !== checkpoint.digest)
+    throw tampered(`${path} was altered: its lines are not the ones that were signed.`);
 
   const head = { seq: checkpoint.head_seq, hash: checkpoint.head_hash };
   async function* marks(): AsyncGenerator<Mark> {
@@ -69,9 +77,12 @@ export async function verifyStore(store: Store, actor: Actor): Promise<Verified>
 
   const chain = new ChainCheck(1);
   for await (const events of pages()) {
-    const sound = events.filter((event) => chain.add({ ...event, text: eventText(slug, { ...event, at: event.at.getTime() }) }));
+    const sound = events.filter((event) =>
+      chain.add({ ...event, text: eventText(slug, { ...event, at: event.at.getTime() }) }),
+    );
     const withHashes = sound.filter((event) => makesRevision(event) || hashesIn(event).content_hash);
-    for await (const entries of withContents(store, withHashes, makesRevision, { outcomes: false })) entries.forEach(checkContent);
+    for await (const entries of withContents(store, withHashes, makesRevision, { outcomes: false }))
+      entries.forEach(checkContent);
   }
   chain.finish(head);
 
@@ -111,13 +122,20 @@ export async function requireContinuation(later: Verified, earlier: Verified): P
   for await (const mark of earlier.marks()) {
     while (!current.done && current.value.seq < mark.seq) current = await laterMarks.next();
     if (current.done || current.value.seq !== mark.seq) continue;
-    if (current.value.hash !== mark.hash) throw altered(mark.seq, "it, or one before it, differs from the earlier export");
+    if (current.value.hash !== mark.hash)
+      throw altered(mark.seq, "it, or one before it, differs from the earlier export");
     shared += 1;
   }
   await laterMarks.return(undefined);
 
   if (later.head.seq < earlier.head.seq) {
-    throw tampered(`Event ${later.head.seq + 1} was dropped: the log has been shortened from ${earlier.head.seq} events to ${later.head.seq}.`);
+    throw tampered(
+      `Event ${later.head.seq + 1} was dropped: the log has been shortened from ${earlier.head.seq} events to ${later.head.seq}.`,
+    );
   }
-  if (shared === 0) throw new Refusal("invalid", "The two exports share no event, so one cannot vouch for the other. Export a range that overlaps.");
+  if (shared === 0)
+    throw new Refusal(
+      "invalid",
+      "The two exports share no event, so one cannot vouch for the other. Export a range that overlaps.",
+    );
 }

@@ -8,9 +8,14 @@ import { integerBetween, optional, parseInput } from "../core/fields";
 const environment = z.object({
   COUNTERSIGN_DATA: optional(z.string()),
   COUNTERSIGN_DATABASE_URL: optional(
-    z.string().trim().regex(/^postgres(ql)?:\/\//, "Must start with postgres://, or be unset for SQLite."),
+    z
+      .string()
+      .trim()
+      .regex(/^postgres(ql)?:\/\//, "Must start with postgres://, or be unset for SQLite."),
   ),
-  COUNTERSIGN_SECRET: optional(z.string().trim().min(16, "Must be at least 16 characters. Make one with: openssl rand -hex 32")),
+  COUNTERSIGN_SECRET: optional(
+    z.string().trim().min(16, "Must be at least 16 characters. Make one with: openssl rand -hex 32"),
+  ),
   COUNTERSIGN_URL: optional(
     z
       .url({ protocol: /^https?$/, error: "Must be an address such as https://countersign.example.com.", abort: true })

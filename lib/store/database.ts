@@ -1,7 +1,7 @@
 import type { Prisma } from "./generated/sqlite/client";
 
-export type { Prisma };
 export type * as Row from "./generated/sqlite/browser";
+export type { Prisma };
 
 export type Provider = "sqlite" | "postgresql";
 

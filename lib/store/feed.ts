@@ -38,7 +38,8 @@ export class Feed {
     const following = this.followed.get(workspaceId) ?? this.follow(workspaceId);
     const unsubscribe = () => {
       following.listeners.delete(listener);
-      if (following.listeners.size === 0 && this.followed.get(workspaceId) === following) this.followed.delete(workspaceId);
+      if (following.listeners.size === 0 && this.followed.get(workspaceId) === following)
+        this.followed.delete(workspaceId);
     };
     following.listeners.add(listener);
     await following.turn.catch((error) => {
@@ -77,7 +78,10 @@ export class Feed {
         for (const id of this.followed.keys()) this.wake(id);
       }, POLL_INTERVAL).unref();
     }
-    const head = this.database.read.workspace.findUniqueOrThrow({ where: { id: workspaceId }, select: { lastSeq: true } });
+    const head = this.database.read.workspace.findUniqueOrThrow({
+      where: { id: workspaceId },
+      select: { lastSeq: true },
+    });
     const turn = head.then(({ lastSeq }) => {
       following.cursor = lastSeq;
     });

@@ -7,7 +7,10 @@ function describeError(error: unknown) {
     type: error.name,
     code: "code" in error ? error.code : undefined,
     message: error.message.trim().split("\n").at(-1)?.slice(0, 300),
-    stack: error.stack?.split("\n").filter((line) => /^\s+at /.test(line)).join("\n"),
+    stack: error.stack
+      ?.split("\n")
+      .filter((line) => /^\s+at /.test(line))
+      .join("\n"),
   };
 }
 

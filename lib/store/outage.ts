@@ -12,7 +12,9 @@ export function isOutage(error: unknown): boolean {
   if (!(error instanceof Error) || error instanceof Refusal) return false;
   if ("code" in error && PRISMA_CODES.test(String(error.code))) return true;
   const lastLine = error.message.trim().split("\n").at(-1);
-  return DRIVER_CAUSES.test(JSON.stringify([lastLine, "code" in error && error.code, "meta" in error && error.meta, error.cause]));
+  return DRIVER_CAUSES.test(
+    JSON.stringify([lastLine, "code" in error && error.code, "meta" in error && error.meta, error.cause]),
+  );
 }
 
 /** What to tell a caller about any error. Null means a fault of ours, which is logged and not described. */

@@ -76,7 +76,10 @@ function listen(options: pg.ClientConfig, onEvents: (workspaceId: number) => voi
     current.once("end", () => {
       if (!stopped) retry = setTimeout(connect, RECONNECT_DELAY).unref();
     });
-    current.connect().then(() => current.query(`LISTEN ${CHANNEL}`)).catch(giveUp);
+    current
+      .connect()
+      .then(() => current.query(`LISTEN ${CHANNEL}`))
+      .catch(giveUp);
     client = current;
   }
 

@@ -12,7 +12,10 @@ export function deriveKey(secret: string, purpose: Purpose): Buffer {
 }
 
 export function cannotWrite(folder: string): Refusal {
-  return new Refusal("unavailable", `Cannot write to ${folder}: fix its permissions, or set COUNTERSIGN_DATA to another folder.`);
+  return new Refusal(
+    "unavailable",
+    `Cannot write to ${folder}: fix its permissions, or set COUNTERSIGN_DATA to another folder.`,
+  );
 }
 
 export function prepareDataFolder(folder: string): void {

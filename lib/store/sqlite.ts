@@ -11,13 +11,21 @@ import { APPLIED_VERSION, MIGRATION_TABLE, migrationsAfter } from "./migrations"
 import { cannotWrite, prepareDataFolder } from "./secret";
 
 const BUSY_TIMEOUT = 10_000;
-const WRITER_PRAGMAS = ["synchronous = FULL", "foreign_keys = ON", "wal_autocheckpoint = 10000", "journal_size_limit = 67108864"];
+const WRITER_PRAGMAS = [
+  "synchronous = FULL",
+  "foreign_keys = ON",
+  "wal_autocheckpoint = 10000",
+  "journal_size_limit = 67108864",
+];
 
 export async function openSqlite(folder: string): Promise<Database> {
   const file = await prepareFile(folder);
   const connect = (readonly: boolean) =>
     new PrismaClient({
-      adapter: new PrismaBetterSqlite3({ url: file, readonly, timeout: BUSY_TIMEOUT }, { timestampFormat: "unixepoch-ms" }),
+      adapter: new PrismaBetterSqlite3(
+        { url: file, readonly, timeout: BUSY_TIMEOUT },
+        { timestampFormat: "unixepoch-ms" },
+      ),
     });
 
   // The adapter has one connection. Anything sent through it during a transaction would join that
@@ -55,7 +63,8 @@ async function prepareFile(folder: string): Promise<string> {
   }
   try {
     // Switching to WAL ignores the busy timeout, so simultaneous first starts must try again.
-    const shouldRetry = ({ error }: { error: Error }) => error instanceof Sqlite.SqliteError && error.code.startsWith("SQLITE_BUSY");
+    const shouldRetry = ({ error }: { error: Error }) =>
+      error instanceof Sqlite.SqliteError && error.code.startsWith("SQLITE_BUSY");
     await pRetry(() => migrate(file), { shouldRetry, retries: 5, minTimeout: 20, randomize: true });
   } catch (error) {
     if (!(error instanceof Sqlite.SqliteError)) throw error;

@@ -26,7 +26,10 @@ const insertContents = rowInserter<Content>(
   "ON CONFLICT DO NOTHING",
 );
 
-type LockedRow = Pick<Row.Workspace, "slug" | "version" | "lastProposal" | "counts" | "lastSeq" | "lastHash" | "lastAt">;
+type LockedRow = Pick<
+  Row.Workspace,
+  "slug" | "version" | "lastProposal" | "counts" | "lastSeq" | "lastHash" | "lastAt"
+>;
 
 /** A workspace whose row this transaction holds. What is set or logged here commits with everything else. */
 export class LockedWorkspace {
@@ -83,7 +86,10 @@ export interface Transaction {
 }
 
 /** Runs one transaction. Its first statement must write: SQLite cannot turn a stale read into a write. */
-export async function write<Result>(store: Store, work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
+export async function write<Result>(
+  store: Store,
+  work: (transaction: Transaction) => Promise<Result>,
+): Promise<Result> {
   const held = new Map<number, LockedWorkspace>();
   const result = await store.transaction(async (db) => {
     const outcome = await work({

@@ -1,11 +1,12 @@
 import { z } from "zod";
-import { type Actor, type Door, identityOf, type Person } from "../core/actor";
+import { type Actor, type Door, identityOf } from "../core/actor";
 import type { NewEvent } from "../core/event";
 import { email, parseInput, text } from "../core/fields";
 import { Refusal, refuseField } from "../core/refusal";
 import type { Store } from "../store/store";
 import { type LockedWorkspace, type Transaction, write } from "../store/write";
 import { hashPassword, password } from "./passwords";
+import type { Session } from "./sessions";
 import { checkPassword } from "./throttle";
 
 /** An account spans workspaces, so a change to it locks all of them and is logged in each. */
@@ -46,13 +47,18 @@ export async function replacePassword(
   logInEach(homes, { type: "member.password_changed", ...change.author, data: where });
 }
 
-export async function changePassword(store: Store, person: Person, sessionId: string, input: unknown): Promise<void> {
+export async function changePassword(store: Store, session: Session, input: unknown): Promise<void> {
   const { current, next } = parseInput(z.object({ current: text, next: password }), input);
-  if (!(await checkPassword(store, person.email, current, sessionId)).matches) {
+  if (!(await checkPassword(store, session.email, current, session.id)).matches) {
     throw refuseField("current", "That is not your current password.");
   }
-  const change = { email: person.email, passwordHash: await hashPassword(next), author: byPerson(person.email), keepSession: sessionId };
-  await withAccount(store, person.email, (transaction, homes) => replacePassword(transaction, homes, change));
+  const change = {
+    email: session.email,
+    passwordHash: await hashPassword(next),
+    author: byPerson(session.email),
+    keepSession: session.id,
+  };
+  await withAccount(store, session.email, (transaction, homes) => replacePassword(transaction, homes, change));
 }
 
 export const passwordInput = z.object({ email, password });

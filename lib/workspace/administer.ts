@@ -33,5 +33,8 @@ export function logChange(workspace: LockedWorkspace, actor: Actor, type: EventT
 
 /** Asks the worker to look at proposals that a change may affect. Commands on them check for themselves anyway. */
 export async function revisit(workspace: LockedWorkspace, where: Prisma.ProposalWhereInput): Promise<void> {
-  await workspace.db.proposal.updateMany({ where: { ...where, workspaceId: workspace.id }, data: { dueAt: new Date(0) } });
+  await workspace.db.proposal.updateMany({
+    where: { ...where, workspaceId: workspace.id },
+    data: { dueAt: new Date(0) },
+  });
 }

@@ -13,13 +13,20 @@ import { currentSnapshot } from "./snapshot";
 const bindingSchema = z.object({ "Countersign-Tenant": optional(name), "Countersign-Principal": optional(name) });
 
 /** A credential never moves between workspaces, so this may be remembered. Whether it is live may not. */
-const homesOf = perStore("credential-homes", () => new LRUCache<string, { workspaceId: number; notedAt: number }>({ max: 10_000 }));
+const homesOf = perStore(
+  "credential-homes",
+  () => new LRUCache<string, { workspaceId: number; notedAt: number }>({ max: 10_000 }),
+);
 
 function unknownCredential(): Refusal {
   return new Refusal("unauthenticated", "This key or token is not valid. It may have been revoked or rotated.");
 }
 
-export async function authenticate(store: Store, secret: string, binding?: Binding): Promise<(Person | Agent) & { credential: string }> {
+export async function authenticate(
+  store: Store,
+  secret: string,
+  binding?: Binding,
+): Promise<(Person | Agent) & { credential: string }> {
   const credential = sha256(secret);
   const home = homesOf(store).get(credential) ?? (await findHome(store, credential));
   const { workspaceId } = home;
@@ -50,7 +57,10 @@ function bind(agent: AgentEntry, asked: Binding | undefined): Binding {
   if (!agent.scopes.includes("bind")) {
     throw new Refusal("forbidden", "This key cannot name a tenant or principal: it needs the scope bind.");
   }
-  const headers = parseInput(bindingSchema, { "Countersign-Tenant": asked.tenant, "Countersign-Principal": asked.principal });
+  const headers = parseInput(bindingSchema, {
+    "Countersign-Tenant": asked.tenant,
+    "Countersign-Principal": asked.principal,
+  });
   const tenant = headers["Countersign-Tenant"] ?? agent.tenant;
   const principal = headers["Countersign-Principal"] ?? agent.principal;
   if ((agent.tenant ?? tenant) !== tenant || (agent.principal ?? principal) !== principal) {

@@ -8,7 +8,10 @@ import type { LockedWorkspace } from "../store/write";
 import { administer, logChange, revisit } from "./administer";
 import { mintCredential } from "./credentials";
 
-const agentName = word.regex(/^[a-z0-9][a-z0-9._-]{0,63}$/, "Use up to 64 letters, digits, dots, hyphens and underscores.");
+const agentName = word.regex(
+  /^[a-z0-9][a-z0-9._-]{0,63}$/,
+  "Use up to 64 letters, digits, dots, hyphens and underscores.",
+);
 const agentInput = z.object({ agent: agentName });
 const keyInput = agentInput.extend({
   scopes: z.array(oneOf(SCOPES)).min(1, "Choose at least one scope.").default(["propose"]),
@@ -33,9 +36,14 @@ export function createKey(store: Store, actor: Actor, input: unknown): Promise<s
     const { agent, tenant, principal, ...asked } = parseInput(keyInput, input);
     const where = whereAgent(workspace, agent);
     const existing = await workspace.db.agent.findUnique({ where });
-    if (existing?.digest) throw refuseField("agent", `${agent} has a key already. Rotate it to get a new one.`, "conflict");
+    if (existing?.digest)
+      throw refuseField("agent", `${agent} has a key already. Rotate it to get a new one.`, "conflict");
     if (existing && (existing.tenant !== tenant || existing.principal !== principal)) {
-      throw refuseField("agent", `${agent} had another tenant or principal, and those never change. Use a new name.`, "conflict");
+      throw refuseField(
+        "agent",
+        `${agent} had another tenant or principal, and those never change. Use a new name.`,
+        "conflict",
+      );
     }
 
     const scopes = SCOPES.filter((scope) => asked.scopes.includes(scope));
@@ -67,7 +75,10 @@ export function rotateKey(store: Store, actor: Actor, input: unknown): Promise<s
 export function revokeKey(store: Store, actor: Actor, input: unknown): Promise<void> {
   return administer(store, actor, "administer", async (workspace) => {
     const agent = await requireLiveKey(workspace, input);
-    await workspace.db.agent.update({ where: whereAgent(workspace, agent), data: { digest: null, generation: { increment: 1 } } });
+    await workspace.db.agent.update({
+      where: whereAgent(workspace, agent),
+      data: { digest: null, generation: { increment: 1 } },
+    });
     await revisit(workspace, { status: "pending", agent });
     await revisit(workspace, { status: "approved" });
     logChange(workspace, actor, "key.revoked", { agent });

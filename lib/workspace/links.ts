@@ -40,7 +40,9 @@ export function inviteMember(store: Store, actor: Actor, input: unknown): Promis
 export function cancelInvitation(store: Store, actor: Actor, input: unknown): Promise<void> {
   return administer(store, actor, "administer", async (workspace) => {
     const { email } = parseInput(emailInput, input);
-    const { count } = await workspace.db.link.deleteMany({ where: { workspaceId: workspace.id, email, role: { not: null } } });
+    const { count } = await workspace.db.link.deleteMany({
+      where: { workspaceId: workspace.id, email, role: { not: null } },
+    });
     if (count > 0) logAction(workspace, actor, "member.invite_cancelled", { email });
   });
 }
@@ -69,7 +71,11 @@ async function findLink(db: Db, token: string, now: number) {
   if (!link) throw new Refusal("not_found", "This link has been used or has expired. Ask an Admin for a new one.");
   const user = await db.user.findUnique({ where: { email: link.email } });
   // An invitation never replaces a password, or any Admin could take over an account by inviting it.
-  return { ...link, role: link.role as Role | null, needsCurrentPassword: link.role !== null && Boolean(user?.passwordHash) };
+  return {
+    ...link,
+    role: link.role as Role | null,
+    needsCurrentPassword: link.role !== null && Boolean(user?.passwordHash),
+  };
 }
 
 export async function describeLink(store: Store, token: string) {
@@ -92,7 +98,8 @@ export async function redeemLink(store: Store, input: unknown): Promise<{ email:
     async (transaction, homes) => {
       const workspace = await transaction.lock(workspaceId);
       const link = await findLink(transaction.db, typed.token, workspace.now);
-      if (link.needsCurrentPassword !== needsCurrentPassword) throw new Refusal("conflict", "Your account has just changed. Open the link again.");
+      if (link.needsCurrentPassword !== needsCurrentPassword)
+        throw new Refusal("conflict", "Your account has just changed. Open the link again.");
       if (passwordHash && link.issuedBy !== null) await requireNoOtherWorkspace(transaction.db, workspaceId, email);
       if (role) {
         const person: Person = { type: "user", door: "browser", workspaceId, email, role, credential: null };

@@ -17,10 +17,19 @@ export function requireMember({ roster }: Snapshot, address: string): Role {
   return role;
 }
 
-export async function addMembership(workspace: LockedWorkspace, actor: Actor, address: string, role: Role): Promise<void> {
+export async function addMembership(
+  workspace: LockedWorkspace,
+  actor: Actor,
+  address: string,
+  role: Role,
+): Promise<void> {
   const { db, id: workspaceId } = workspace;
   const createdAt = new Date(workspace.now);
-  await db.user.upsert({ where: { email: address }, create: { email: address, createdAt }, update: { email: address } });
+  await db.user.upsert({
+    where: { email: address },
+    create: { email: address, createdAt },
+    update: { email: address },
+  });
   await db.member.create({ data: { workspaceId, email: address, role, createdAt } });
   await db.link.deleteMany({ where: { workspaceId, email: address } });
   logChange(workspace, actor, "member.added", { email: address, role });
@@ -75,7 +84,11 @@ export async function listMembers(store: Store, actor: Actor) {
   });
   return {
     members: members.map((row) => ({ email: row.email, role: row.role as Role, since: row.createdAt.toISOString() })),
-    invitations: invitations.map((row) => ({ email: row.email, role: row.role as Role, expiresAt: row.expiresAt.toISOString() })),
+    invitations: invitations.map((row) => ({
+      email: row.email,
+      role: row.role as Role,
+      expiresAt: row.expiresAt.toISOString(),
+    })),
   };
 }
 

@@ -66,7 +66,12 @@ export async function listSessions(store: Store, current: Session) {
     where: { email: current.email, expiresAt: { gt: new Date(store.clock.now()) } },
     orderBy: { createdAt: "desc" },
   });
-  return rows.map(({ id, browser, createdAt }) => ({ id, browser, since: createdAt.toISOString(), isCurrent: id === current.id }));
+  return rows.map(({ id, browser, createdAt }) => ({
+    id,
+    browser,
+    since: createdAt.toISOString(),
+    isCurrent: id === current.id,
+  }));
 }
 
 export type SessionList = Awaited<ReturnType<typeof listSessions>>;

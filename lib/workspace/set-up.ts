@@ -34,16 +34,27 @@ export function isSetUpToken(store: Store, token: string): boolean {
 
 export async function setUp(store: Store, input: unknown): Promise<Person> {
   const fields = parseInput(setUpInput, input);
-  if (!isSetUpToken(store, fields.token)) throw new Refusal("forbidden", "Open the set-up link that the server printed when it started.");
+  if (!isSetUpToken(store, fields.token))
+    throw new Refusal("forbidden", "Open the set-up link that the server printed when it started.");
   const passwordHash = await hashPassword(fields.password);
   const workspaceName = fields.workspace ?? "Default";
 
   return write(store, async (transaction) => {
     const { db } = transaction;
-    const { workspace, isNew } = await lockOrInsert(store, transaction, { slug: DEFAULT_WORKSPACE, name: workspaceName });
+    const { workspace, isNew } = await lockOrInsert(store, transaction, {
+      slug: DEFAULT_WORKSPACE,
+      name: workspaceName,
+    });
     if (!(await needsSetUp(db))) throw new Refusal("forbidden", "Countersign is set up already. Sign in instead.");
 
-    const admin: Person = { type: "user", door: "browser", workspaceId: workspace.id, email: fields.email, role: "admin", credential: null };
+    const admin: Person = {
+      type: "user",
+      door: "browser",
+      workspaceId: workspace.id,
+      email: fields.email,
+      role: "admin",
+      credential: null,
+    };
     if (isNew) logCreation(workspace, admin, workspaceName);
     if (fields.workspace) await db.workspace.update({ where: { id: workspace.id }, data: { name: fields.workspace } });
     await db.member.deleteMany({ where: { workspaceId: workspace.id, email: admin.email } });

@@ -40,7 +40,10 @@ const loaderOf = perStore(
         );
         const snapshots = new Map<number, Snapshot>();
         for (const { id, slug, version } of stamps) {
-          snapshots.set(Number(id), await snapshotAt(store, store.read, { id: Number(id), slug, version: Number(version) }));
+          snapshots.set(
+            Number(id),
+            await snapshotAt(store, store.read, { id: Number(id), slug, version: Number(version) }),
+          );
         }
         return ids.map((id) => snapshots.get(id));
       },

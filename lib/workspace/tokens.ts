@@ -21,12 +21,15 @@ function tokensInReach(actor: Actor): Prisma.TokenWhereInput {
 export function createToken(store: Store, actor: Actor, input: unknown): Promise<string> {
   return administer(store, actor, "ownAccount", async (workspace, snapshot) => {
     const fields = parseInput(z.object({ email, name: optional(name) }), input);
-    if (actor.type === "user" && actor.email !== fields.email) throw new Refusal("forbidden", "You can only make tokens for yourself.");
+    if (actor.type === "user" && actor.email !== fields.email)
+      throw new Refusal("forbidden", "You can only make tokens for yourself.");
     requireMember(snapshot, fields.email);
 
     const { secret, digest, hint } = mintCredential("token");
     const token = { id: randomBytes(6).toString("hex"), email: fields.email, name: fields.name ?? "Personal token" };
-    await workspace.db.token.create({ data: { ...token, workspaceId: workspace.id, digest, hint, createdAt: new Date(workspace.now) } });
+    await workspace.db.token.create({
+      data: { ...token, workspaceId: workspace.id, digest, hint, createdAt: new Date(workspace.now) },
+    });
     logChange(workspace, actor, "token.created", token);
     return secret;
   });
@@ -44,7 +47,10 @@ export function revokeToken(store: Store, actor: Actor, input: unknown): Promise
 
 export async function listTokens(store: Store, actor: Actor) {
   requirePermission(actor, "ownAccount");
-  const rows = await store.read.token.findMany({ where: tokensInReach(actor), orderBy: [{ email: "asc" }, { createdAt: "asc" }] });
+  const rows = await store.read.token.findMany({
+    where: tokensInReach(actor),
+    orderBy: [{ email: "asc" }, { createdAt: "asc" }],
+  });
   return rows.map(({ id, email: owner, name: label, hint, lastUsedAt }) => ({
     id,
     email: owner,

@@ -11,7 +11,10 @@ import { addMembership } from "./members";
 
 export const DEFAULT_WORKSPACE = "default";
 
-const slug = word.regex(/^[a-z0-9][a-z0-9-]{0,39}$/, "Use up to 40 letters, digits and hyphens, starting with a letter or digit.");
+const slug = word.regex(
+  /^[a-z0-9][a-z0-9-]{0,39}$/,
+  "Use up to 40 letters, digits and hyphens, starting with a letter or digit.",
+);
 const newWorkspace = z.object({ slug, name });
 
 /** Creates the workspace unless its slug is taken, and locks it either way. A new one has an empty log. */
@@ -45,7 +48,11 @@ export async function operatorOf(store: Store, input: unknown): Promise<Operator
 }
 
 /** An Admin of any workspace may start another, and is its first Admin. */
-export async function createWorkspace(store: Store, creator: Actor, input: unknown): Promise<{ slug: string; id: number }> {
+export async function createWorkspace(
+  store: Store,
+  creator: Actor,
+  input: unknown,
+): Promise<{ slug: string; id: number }> {
   requirePermission(creator, "administer");
   const fields = parseInput(newWorkspace, input);
   return write(store, async (transaction) => {

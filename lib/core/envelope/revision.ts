@@ -41,9 +41,10 @@ export function readEnvelope(text: string): SentEnvelope {
 }
 
 export function checkEnvelope(json: Json, text = stringifyJson(json)): SentEnvelope {
-  if (!isObject(json)) throw new Refusal("invalid", "An envelope is a JSON object with target_system and action.", {
-    issues: [{ path: "", message: "Must be an object." }],
-  });
+  if (!isObject(json))
+    throw new Refusal("invalid", "An envelope is a JSON object with target_system and action.", {
+      issues: [{ path: "", message: "Must be an object." }],
+    });
   return { text, json, envelope: parseInput(envelopeSchema, json) };
 }
 
@@ -61,7 +62,11 @@ export function stageRevision({ text, json, envelope }: SentEnvelope, binding: B
 
 /** The exact text that a stored revision's hash was taken over. */
 export function hashedTextOf({ id, target, ...texts }: RevisionContent, binding: Binding): string {
-  const [envelope, changes, evidence] = [parseJson(texts.envelope), parseJson(texts.changes), parseJson(texts.evidence)];
+  const [envelope, changes, evidence] = [
+    parseJson(texts.envelope),
+    parseJson(texts.changes),
+    parseJson(texts.evidence),
+  ];
   return hashedText({ id, envelope, changes, evidence, target }, binding);
 }
 

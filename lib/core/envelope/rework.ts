@@ -11,7 +11,12 @@ export interface Reworked {
 }
 
 /** The envelope of the next revision, from the current one and whatever its author sent in its place. */
-export function rework(current: SentEnvelope, replacement: JsonObject | undefined, byPerson: boolean, now: number): Reworked {
+export function rework(
+  current: SentEnvelope,
+  replacement: JsonObject | undefined,
+  byPerson: boolean,
+  now: number,
+): Reworked {
   let sent = replacement ? checkEnvelope(replacement) : current;
   const [before, after] = [current.envelope, sent.envelope];
   if (after.target_system.name !== before.target_system.name) {
@@ -24,7 +29,8 @@ export function rework(current: SentEnvelope, replacement: JsonObject | undefine
   if (!byPerson) return { sent, changed, diffOutdated: false };
 
   // The agent's diff described the action that it sent, not the one that a person has made of it.
-  const actionChanged = !sameJson(after.action, before.action) || after.target_system.operation !== before.target_system.operation;
+  const actionChanged =
+    !sameJson(after.action, before.action) || after.target_system.operation !== before.target_system.operation;
   const diffOutdated = actionChanged && Boolean(after.changes?.length) && sameJson(after.changes, before.changes);
   if (diffOutdated) sent = checkEnvelope(without(sent.json, "changes"));
 

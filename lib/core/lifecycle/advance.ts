@@ -31,7 +31,7 @@ export function advance(proposal: Proposal, actor: Actor, command: Command, cont
   const draft = new Draft(proposal, context);
   catchUp(draft);
   try {
-    run(draft, actor, command);
+    run(draft, actor, command.type, command);
     return { draft, refusal: null };
   } catch (error) {
     if (error instanceof Refusal) return { draft, refusal: error };
@@ -39,27 +39,21 @@ export function advance(proposal: Proposal, actor: Actor, command: Command, cont
   }
 }
 
-function run(draft: Draft, actor: Actor, command: Command): void {
-  switch (command.type) {
-    case "decide":
-      return decide(draft, actor, command);
-    case "revise":
-      return revise(draft, actor, command);
-    case "claim":
-      return claim(draft, actor, command);
-    case "report":
-      return report(draft, actor, command);
-    case "resolve":
-      return resolve(draft, actor, command);
-    case "withdraw":
-      return withdraw(draft, actor, command);
-    case "comment":
-      return comment(draft, actor, command);
-    case "catch_up":
-      return;
-    default:
-      command satisfies never;
-  }
+type Commands = { [One in Command as One["type"]]: One };
+
+const HANDLERS: { [Type in keyof Commands]: (draft: Draft, actor: Actor, command: Commands[Type]) => void } = {
+  decide,
+  revise,
+  claim,
+  report,
+  resolve,
+  withdraw,
+  comment,
+  catch_up: () => {},
+};
+
+function run<Type extends keyof Commands>(draft: Draft, actor: Actor, type: Type, command: Commands[Type]): void {
+  HANDLERS[type](draft, actor, command);
 }
 
 function withdraw(draft: Draft, actor: Actor, { reason }: Withdraw): void {

@@ -11,7 +11,9 @@ export function countedToward(quorum: Quorum, proposal: Proposal, authority: Aut
 }
 
 export function quorumsAreMet(proposal: Proposal, authority: Authority): boolean {
-  return proposal.policy.quorums.every((quorum) => countedToward(quorum, proposal, authority).length >= quorum.required);
+  return proposal.policy.quorums.every(
+    (quorum) => countedToward(quorum, proposal, authority).length >= quorum.required,
+  );
 }
 
 export function standingApprovals(proposal: Proposal, authority: Authority): Approval[] {

@@ -16,7 +16,10 @@ export function beginRevision({ hash, envelope }: StagedRevision, lineage: Linea
   const { now, policy, budgets } = context;
   const statedExpiry = envelope.approval?.expires_at ?? null;
   if (statedExpiry !== null && statedExpiry <= now) {
-    throw refuseField("approval.expires_at", `Already past: the server's time is ${iso(now)}. Send a later time, or none.`);
+    throw refuseField(
+      "approval.expires_at",
+      `Already past: the server's time is ${iso(now)}. Send a later time, or none.`,
+    );
   }
   const facts = { envelope, agent: origin.agent.name, tenant: origin.tenant };
   const { classification, charges } = classify(facts, policy, { budgets, personOnly: origin.personOnly, charged: [] });

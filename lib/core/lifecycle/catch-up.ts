@@ -80,7 +80,10 @@ function escalate(draft: Draft): void {
   for (const [index, quorum] of policy.quorums.entries()) {
     const { escalation } = quorum;
     if (!escalation || escalation.reached || draft.context.now < revision.createdAt + escalation.after) continue;
-    const quorums = draft.proposal.policy.quorums.with(index, { ...quorum, escalation: { ...escalation, reached: true } });
+    const quorums = draft.proposal.policy.quorums.with(index, {
+      ...quorum,
+      escalation: { ...escalation, reached: true },
+    });
     draft.update({ policy: { ...policy, quorums } });
     draft.record("proposal.escalated", BY_SYSTEM, { rule: quorum.rule, to: escalation.to });
   }

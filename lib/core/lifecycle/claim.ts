@@ -24,7 +24,9 @@ export function requireExecutor(actor: Actor, proposal: Proposal): void {
 export function refuseToExecute(proposal: Proposal): Refusal {
   if (successOf(proposal)) return alreadyExecuted(proposal);
   const hasOwnCode = ["expired", "stale", "executing", "unknown"].includes(proposal.status);
-  return hasOwnCode ? refuseForStatus(proposal) : refuse(proposal, "not_approved", "Can only execute approved proposals");
+  return hasOwnCode
+    ? refuseForStatus(proposal)
+    : refuse(proposal, "not_approved", "Can only execute approved proposals");
 }
 
 export function claim(draft: Draft, actor: Actor, command: Claim): void {
@@ -37,7 +39,11 @@ export function claim(draft: Draft, actor: Actor, command: Claim): void {
   if (running?.claimId === command.claimId && sameIdentity(running.by, claimer)) return;
   if (proposal.status !== "approved" || successOf(proposal)) throw refuseToExecute(proposal);
 
-  const attested = command.rechecks.map(({ condition, passed, detail }) => ({ condition, passed, detail: detail ?? null }));
+  const attested = command.rechecks.map(({ condition, passed, detail }) => ({
+    condition,
+    passed,
+    detail: detail ?? null,
+  }));
   const failed = attested.find((check) => !check.passed);
   if (!failed) requireAttested(proposal, attested);
 
@@ -47,7 +53,10 @@ export function claim(draft: Draft, actor: Actor, command: Claim): void {
     ...(attested.some((check) => check.detail !== null) && { content_hash: draft.attach(attested) }),
   };
   if (failed) {
-    draft.move("stale", "proposal.stale", by(actor), { reason: `The re-check ${failed.condition} failed.`, ...evidence });
+    draft.move("stale", "proposal.stale", by(actor), {
+      reason: `The re-check ${failed.condition} failed.`,
+      ...evidence,
+    });
     throw refuseForStatus(draft.proposal);
   }
 
@@ -67,7 +76,9 @@ export function claim(draft: Draft, actor: Actor, command: Claim): void {
 
 function requireAttested(proposal: Proposal, attested: { condition: string }[]): void {
   const answered = new Set(attested.map((check) => check.condition));
-  const missing = rechecksOf(proposal).filter((check) => check.answeredBy === "executor" && !answered.has(check.condition));
+  const missing = rechecksOf(proposal).filter(
+    (check) => check.answeredBy === "executor" && !answered.has(check.condition),
+  );
   if (missing.length === 0) return;
   const conditions = missing.map((check) => check.condition);
   throw new Refusal("invalid", `Check and attest each re-check before claiming. Missing: ${conditions.join(", ")}.`, {

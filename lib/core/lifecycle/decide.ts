@@ -16,10 +16,17 @@ export interface Decide {
 }
 
 /** Any Editor may stop a proposal. Approving, and any decision by an agent, takes a place in a quorum. */
-export function whyCannotDecide(actor: Actor, verdict: Verdict, proposal: Proposal, authority: Authority): string | null {
+export function whyCannotDecide(
+  actor: Actor,
+  verdict: Verdict,
+  proposal: Proposal,
+  authority: Authority,
+): string | null {
   const forbidden = whyForbidden(actor, "decide");
   if (forbidden || (actor.type === "user" && verdict !== "approve")) return forbidden;
-  const reasons = proposal.policy.quorums.map((quorum) => whyNotCounted(identityOf(actor), quorum, proposal, authority));
+  const reasons = proposal.policy.quorums.map((quorum) =>
+    whyNotCounted(identityOf(actor), quorum, proposal, authority),
+  );
   if (reasons.length === 0) return actor.type === "user" ? null : "No rule names this agent among the approvers.";
   return reasons.includes(null) ? null : (reasons[0] ?? null);
 }
@@ -31,7 +38,13 @@ export function decide(draft: Draft, actor: Actor, { verdict, hash, reason }: De
   if (why) throw refuse(proposal, "forbidden", why);
   requireHash(proposal, hash);
 
-  const decision: Decision = { verdict, reason: reason ?? null, at: context.now, by: identityOf(actor), door: actor.door };
+  const decision: Decision = {
+    verdict,
+    reason: reason ?? null,
+    at: context.now,
+    by: identityOf(actor),
+    door: actor.door,
+  };
   if (verdict === "approve") approve(draft, actor, decision);
   else if (!repeats(proposal, decision)) STOPS[verdict](draft, actor, decision);
 }
@@ -94,7 +107,8 @@ const STOPS: Record<Exclude<Verdict, "approve">, Stop> = {
     // An approver takes back their own approval; anyone else takes back the whole decision.
     draft.update({ decision, approvals: hasOwn ? others : [] });
     if (actor.type === "user") keepWithPeople(draft, "A reviewer revoked an approval");
-    if (status === "approved") draft.move("pending", "proposal.approval_revoked", by(actor), { reason: decision.reason });
+    if (status === "approved")
+      draft.move("pending", "proposal.approval_revoked", by(actor), { reason: decision.reason });
     else draft.record("proposal.approval_revoked", by(actor), { reason: decision.reason });
   },
 };

@@ -1,4 +1,4 @@
-import { type Actor, identityOf, type Identity, SYSTEM } from "../actor";
+import { type Actor, type Identity, identityOf, SYSTEM } from "../actor";
 import { sha256 } from "../digest";
 import type { Envelope } from "../envelope/schema";
 import type { Content, NewEvent, ProposalEventType } from "../event";

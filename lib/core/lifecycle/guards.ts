@@ -46,15 +46,27 @@ export function refuseForStatus(proposal: Proposal): Refusal {
     case "executing":
       return refuse(proposal, "already_claimed", `This proposal was approved${who} and is already running.`);
     case "unknown":
-      return refuse(proposal, "already_claimed", "This proposal was claimed and may have run. A person must resolve it.");
+      return refuse(
+        proposal,
+        "already_claimed",
+        "This proposal was claimed and may have run. A person must resolve it.",
+      );
     case "approved":
     case "rejected":
       return refuse(proposal, "already_decided", `This proposal was already ${proposal.status}${who}.`);
     case "executed":
     case "failed":
-      return refuse(proposal, "already_decided", `This proposal was approved${who} and has already ${proposal.status}.`);
+      return refuse(
+        proposal,
+        "already_decided",
+        `This proposal was approved${who} and has already ${proposal.status}.`,
+      );
     case "needs_revision":
-      return refuse(proposal, "already_decided", `This proposal was sent back${who || " by policy"} and awaits a revision.`);
+      return refuse(
+        proposal,
+        "already_decided",
+        `This proposal was sent back${who || " by policy"} and awaits a revision.`,
+      );
     case "denied":
     case "withdrawn":
       return refuse(proposal, "already_decided", `This proposal was ${proposal.status}.`);

@@ -30,7 +30,9 @@ function amend(draft: Draft, attempt: Attempt, fields: Partial<Attempt>): void {
 export function report(draft: Draft, actor: Actor, { claimId, outcome, result }: Report): void {
   const { proposal, context } = draft;
   requireExecutor(actor, proposal);
-  const attempt = proposal.attempts.findLast((one) => one.claimId === claimId && sameIdentity(one.by, identityOf(actor)));
+  const attempt = proposal.attempts.findLast(
+    (one) => one.claimId === claimId && sameIdentity(one.by, identityOf(actor)),
+  );
   if (!attempt) {
     if (proposal.status !== "approved") throw refuseToExecute(proposal);
     throw refuse(proposal, "already_decided", "Claim the proposal before reporting a result.");
@@ -38,9 +40,11 @@ export function report(draft: Draft, actor: Actor, { claimId, outcome, result }:
   const earlier = attempt.report?.outcome;
   if (earlier === outcome) return;
   if (earlier === "succeeded") throw alreadyExecuted(proposal);
-  if (earlier === "failed" && outcome === "unknown") throw refuse(proposal, "already_decided", "This claim was reported as failed.");
+  if (earlier === "failed" && outcome === "unknown")
+    throw refuse(proposal, "already_decided", "This claim was reported as failed.");
 
-  const isOpen = attempt === currentAttempt(proposal) && (proposal.status === "executing" || proposal.status === "unknown");
+  const isOpen =
+    attempt === currentAttempt(proposal) && (proposal.status === "executing" || proposal.status === "unknown");
   const resultHash = result === undefined ? null : draft.attach(result);
   const data = { outcome, ...(resultHash && { content_hash: resultHash }) };
   const status = STATUS_AFTER[outcome];
@@ -53,11 +57,17 @@ export function report(draft: Draft, actor: Actor, { claimId, outcome, result }:
   draft.record("proposal.late_result", by(actor), { ...data, revision: attempt.revision, hash: attempt.hash });
   if (outcome !== "succeeded") return;
   if (canMove(proposal.status, "stale")) {
-    draft.move("stale", "proposal.stale", BY_SYSTEM, { reason: `Revision ${attempt.revision} turned out to have run.` });
+    draft.move("stale", "proposal.stale", BY_SYSTEM, {
+      reason: `Revision ${attempt.revision} turned out to have run.`,
+    });
   }
   // Recorded all the same: whoever says it ran must stop it from running again.
   if (earlier === "failed") {
-    throw refuse(draft.proposal, "already_decided", "This claim was reported as failed. The success is on record, and nothing more will run.");
+    throw refuse(
+      draft.proposal,
+      "already_decided",
+      "This claim was reported as failed. The success is on record, and nothing more will run.",
+    );
   }
 }
 

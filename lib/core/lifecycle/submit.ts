@@ -32,7 +32,13 @@ export function isReplay(agent: Agent, submission: Submission, holder: Proposal)
 }
 
 /** Opens a proposal. `earlier` is the latest one with its key or, when it has none, with its fingerprint. */
-export function open(id: number, agent: Agent, submission: Submission, earlier: Proposal | undefined, context: Context): Draft {
+export function open(
+  id: number,
+  agent: Agent,
+  submission: Submission,
+  earlier: Proposal | undefined,
+  context: Context,
+): Draft {
   requirePermission(agent, "propose");
   const { staged, key, fingerprint } = submission;
   const follows = linkTo(earlier, key, context.now);
@@ -59,7 +65,12 @@ export function open(id: number, agent: Agent, submission: Submission, earlier: 
     ...state,
   };
   const draft = new Draft(proposal, context);
-  draft.record("proposal.created", by(agent), { target, operation, ...describePolicy(proposal), ...(follows && { follows }) });
+  draft.record("proposal.created", by(agent), {
+    target,
+    operation,
+    ...describePolicy(proposal),
+    ...(follows && { follows }),
+  });
   applyOutcome(draft, charges);
   return draft;
 }
@@ -72,6 +83,8 @@ function linkTo(earlier: Proposal | undefined, key: string | null, now: number):
 
 function whyPersonOnly(follows: NonNullable<Proposal["follows"]>): string {
   return personOnlyBecause(
-    follows.as === "takeover" ? `It takes over the key of #${follows.id}, which was turned down` : `It repeats #${follows.id}`,
+    follows.as === "takeover"
+      ? `It takes over the key of #${follows.id}, which was turned down`
+      : `It repeats #${follows.id}`,
   );
 }

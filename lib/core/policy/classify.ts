@@ -54,7 +54,8 @@ export function classify(facts: Facts, policy: Policy, circumstances: Circumstan
   );
   const group = claimedGroup(facts.envelope, policy);
   if (group) quorums.push(oneApprovalFrom(group));
-  const takesPerson = circumstances.personOnly !== null || !matches.some((match) => isReviewed(match.outcome) && !match.rule.readsClaims);
+  const takesPerson =
+    circumstances.personOnly !== null || !matches.some((match) => isReviewed(match.outcome) && !match.rule.readsClaims);
   const allQuorums = takesPerson ? withPerson(quorums) : quorums;
 
   const expiries = matches.flatMap(({ rule }) => rule.expiresIn ?? []);

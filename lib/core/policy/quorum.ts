@@ -1,4 +1,4 @@
-import { type Identity, type Roster } from "../actor";
+import type { Identity, Roster } from "../actor";
 import { roleMay } from "../permissions";
 import type { Policy, Rule } from "./rule";
 
@@ -20,7 +20,13 @@ export function oneApprovalFrom(approver: string): Quorum {
 
 export function quorumOf(rule: Rule): Quorum {
   const { name, approvers, approvals, independent, escalation } = rule;
-  return { rule: name, approvers, required: approvals, independent, escalation: escalation && { ...escalation, reached: false } };
+  return {
+    rule: name,
+    approvers,
+    required: approvals,
+    independent,
+    escalation: escalation && { ...escalation, reached: false },
+  };
 }
 
 /** Adds one person's approval, unless a quorum that no agent can fill already takes one. */
@@ -52,12 +58,16 @@ export function whyNotCounted(who: Identity, quorum: Quorum, parties: Parties, a
   const approvers = approversOf(quorum);
   const notNamed = `This needs approval from ${describeApprovers(approvers)}.`;
   if (who.type === "agent") {
-    return whyAgentIsBarred(who.name, parties, authority.roster) ?? (approvers.includes(`agent:${who.name}`) ? null : notNamed);
+    return (
+      whyAgentIsBarred(who.name, parties, authority.roster) ??
+      (approvers.includes(`agent:${who.name}`) ? null : notNamed)
+    );
   }
   if (who.type !== "user" || !approvers.some((approver) => names(approver, who.email, authority))) return notNamed;
   if (!quorum.independent) return null;
   if (parties.editors.includes(who.email)) return "You edited this proposal, so someone else must approve it.";
-  if (parties.principal?.toLowerCase() === who.email) return "The agent acts for you, so someone else must approve this.";
+  if (parties.principal?.toLowerCase() === who.email)
+    return "The agent acts for you, so someone else must approve this.";
   return null;
 }
 

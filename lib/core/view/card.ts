@@ -20,6 +20,8 @@ export interface Card {
   cannotApprove: string | null;
   cannotAct: string | null;
   hasApproved: boolean;
+  /** This person has not had this revision on screen, and a later one may be compared with it. */
+  isUnseen: boolean;
   /** Other proposals for the same record that are open, or were rejected lately. */
   related: Pick<ProposalSummary, "id" | "status" | "title">[];
   /** The revision to compare with: the one this person last saw, or else the one before this. */

@@ -15,7 +15,9 @@ export function nextStep(proposal: Proposal): string {
       return `Do not act: changes are needed${because}, so POST a revised envelope and this hash to ${path}/revisions.`;
     case "approved": {
       const attest = rechecksOf(proposal).some((check) => check.answeredBy === "executor") ? "run the re-checks, " : "";
-      const which = revision.edited ? "the action in this envelope, which a reviewer edited," : "the action in this envelope";
+      const which = revision.edited
+        ? "the action in this envelope, which a reviewer edited,"
+        : "the action in this envelope";
       return `Approved: ${attest}claim it with POST ${path}/claim, carry out ${which} once, and report the result.`;
     }
     case "executing":

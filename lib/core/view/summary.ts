@@ -38,7 +38,10 @@ export function summaryOf(proposal: Proposal, setting: Setting) {
     executor: "agent",
     evidence_count: revision.evidenceCount,
     recheck_count: rechecksOf(proposal).length,
-    approvals: { required: Math.max(0, ...policy.quorums.map((quorum) => quorum.required)), given: given.map(decisionView) },
+    approvals: {
+      required: Math.max(0, ...policy.quorums.map((quorum) => quorum.required)),
+      given: given.map(decisionView),
+    },
     created_at: iso(proposal.createdAt),
     updated_at: iso(proposal.updatedAt),
     expires_at: iso(proposal.expiresAt),
@@ -51,4 +54,3 @@ export interface ProposalPage {
   items: ProposalSummary[];
   next_cursor: string | null;
 }
-

@@ -61,7 +61,10 @@ class Batch {
     const keys = submissions.flatMap(({ key }) => key ?? []);
     const fingerprints = submissions.flatMap(({ key, fingerprint }) => (key === null ? fingerprint : []));
 
-    const byId = await loadById(workspace, tasks.flatMap((task) => ("id" in task ? task.id : [])));
+    const byId = await loadById(
+      workspace,
+      tasks.flatMap((task) => ("id" in task ? task.id : [])),
+    );
     const byKey = await loadLatest(workspace, "key", keys);
     const byFingerprint = await loadLatest(workspace, "fingerprint", fingerprints);
     for (const { id, key } of byKey) this.newestByKey.set(key ?? "", id);

@@ -37,7 +37,13 @@ export class Ledger {
     const account = this.account(rule);
     const total = { count: account.total.count + 1, sum: account.total.sum.plus(amount) };
     account.total = total;
-    this.entries.push({ workspaceId: this.workspace.id, rule, at: new Date(account.at), count: total.count, sum: total.sum.toString() });
+    this.entries.push({
+      workspaceId: this.workspace.id,
+      rule,
+      at: new Date(account.at),
+      count: total.count,
+      sum: total.sum.toString(),
+    });
   }
 
   async save(): Promise<void> {

@@ -65,7 +65,9 @@ export const insertRevisions = rowInserter<StoredRevision>("Revision", {
 });
 
 async function select(workspace: LockedWorkspace, idsSql: string, values: (string | number)[]): Promise<Proposal[]> {
-  const statement = workspace.store.sql(`SELECT "state" FROM "Proposal" WHERE "workspaceId" = ? AND "id" IN (${idsSql})`);
+  const statement = workspace.store.sql(
+    `SELECT "state" FROM "Proposal" WHERE "workspaceId" = ? AND "id" IN (${idsSql})`,
+  );
   const rows = await workspace.db.$queryRawUnsafe<{ state: string }[]>(statement, workspace.id, ...values);
   return rows.map(parseState);
 }
@@ -75,8 +77,15 @@ export async function loadById(workspace: LockedWorkspace, ids: number[]): Promi
 }
 
 /** The newest proposal for each value: one index probe each, however many share it. */
-export async function loadLatest(workspace: LockedWorkspace, column: "key" | "fingerprint", values: string[]): Promise<Proposal[]> {
+export async function loadLatest(
+  workspace: LockedWorkspace,
+  column: "key" | "fingerprint",
+  values: string[],
+): Promise<Proposal[]> {
   if (values.length === 0) return [];
   const newest = `SELECT MAX("id") FROM "Proposal" WHERE "workspaceId" = ? AND "${column}" = wanted.column1`;
-  return select(workspace, `SELECT (${newest}) FROM (VALUES ${placeholders(values.length, "(?)")}) AS wanted`, [workspace.id, ...values]);
+  return select(workspace, `SELECT (${newest}) FROM (VALUES ${placeholders(values.length, "(?)")}) AS wanted`, [
+    workspace.id,
+    ...values,
+  ]);
 }

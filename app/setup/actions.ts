@@ -1,0 +1,15 @@
+"use server";
+
+import { attempt } from "@/lib/api/browser";
+import { createSampleWorkspace } from "@/lib/proposals/sample/create";
+import { servedStore } from "@/lib/store/store";
+import { setUp } from "@/lib/workspace/set-up";
+import { DEFAULT_WORKSPACE } from "@/lib/workspace/workspaces";
+
+export async function setUpAction(fields: Record<string, unknown>) {
+  return attempt(async () => {
+    const admin = await setUp(servedStore(), fields);
+    const sample = fields.sample ? await createSampleWorkspace(servedStore(), admin) : null;
+    return { email: admin.email, workspace: sample ?? DEFAULT_WORKSPACE };
+  });
+}

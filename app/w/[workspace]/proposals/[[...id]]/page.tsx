@@ -1,0 +1,8 @@
+import { Inbox } from "@/components/inbox/inbox";
+import { bindActions, enter, type WorkspaceProps } from "../../enter";
+import { comment, decide, noteSeen, resolve, revise, withdraw } from "../actions";
+
+export default async function InboxPage(props: WorkspaceProps) {
+  const { slug } = await enter(props);
+  return <Inbox actions={bindActions(slug, { decide, revise, resolve, withdraw, comment, noteSeen })} />;
+}

@@ -1,0 +1,57 @@
+"use server";
+
+import { asMember } from "@/lib/api/browser";
+import type { Person } from "@/lib/core/actor";
+import { parseJson } from "@/lib/core/json/parse";
+import { commentOnProposal } from "@/lib/proposals/comment";
+import { decideProposal } from "@/lib/proposals/decide";
+import type { Loaded } from "@/lib/proposals/present";
+import { resolveProposal } from "@/lib/proposals/resolve";
+import { reviseAndApprove, reviseProposal } from "@/lib/proposals/revise";
+import { noteSighting } from "@/lib/proposals/sightings";
+import { withdrawProposal } from "@/lib/proposals/withdraw";
+import type { Store } from "@/lib/store/store";
+
+type Input = { id: number } & Record<string, unknown>;
+type Verb = (store: Store, person: Person, id: number, input: object) => Promise<Loaded & { notApproved?: string }>;
+
+function onProposal(workspace: string, verb: Verb, input: Input) {
+  const call = async (store: Store, person: Person, { id, ...fields }: Input) => {
+    const { proposal, notApproved } = await verb(store, person, id, fields);
+    return { status: proposal.status, hash: proposal.revision.hash, notApproved };
+  };
+  return asMember(workspace, call, input);
+}
+
+export async function decide(workspace: string, input: Input) {
+  return onProposal(workspace, decideProposal, input);
+}
+
+/** The envelope travels as text, because the action's own encoding would round its numbers. */
+export async function revise(
+  workspace: string,
+  { approve, envelope, ...input }: Input & { envelope?: string; approve?: boolean },
+) {
+  const verb: Verb = (store, person, id, fields) =>
+    (approve ? reviseAndApprove : reviseProposal)(store, person, id, {
+      ...fields,
+      envelope: envelope && parseJson(envelope),
+    });
+  return onProposal(workspace, verb, input);
+}
+
+export async function resolve(workspace: string, input: Input) {
+  return onProposal(workspace, resolveProposal, input);
+}
+
+export async function withdraw(workspace: string, input: Input) {
+  return onProposal(workspace, withdrawProposal, input);
+}
+
+export async function comment(workspace: string, input: Input) {
+  return onProposal(workspace, commentOnProposal, input);
+}
+
+export async function noteSeen(workspace: string, input: Input) {
+  return asMember(workspace, noteSighting, input);
+}

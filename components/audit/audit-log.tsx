@@ -1,0 +1,122 @@
+"use client";
+
+import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+import Link from "next/link";
+import { useSearchParams } from "next/navigation";
+import type { FormEvent } from "react";
+import { type AuditEvent, EVENT_TYPES } from "@/lib/core/event";
+import { eventsQuery, type Filters } from "../data/queries";
+import { useWorkspace } from "../shell/workspace-context";
+import { Button } from "../ui/button";
+import { Input, Select } from "../ui/field";
+import { ErrorNotice } from "../ui/notice";
+import { Loading } from "../ui/page";
+import { Table } from "../ui/table";
+import { Text } from "../ui/text";
+import { Time } from "../ui/time";
+import { describeEvent } from "./describe-event";
+import { ExportPanel } from "./export-panel";
+
+const FILTERS = ["type", "actor", "proposal", "from", "to"];
+const NOUNS = [...new Set(EVENT_TYPES.map((type) => type.split(".")[0]))];
+
+function applyFilters(event: FormEvent<HTMLFormElement>) {
+  event.preventDefault();
+  const filled = [...new FormData(event.currentTarget)].flatMap(([name, value]) =>
+    value ? [[name, String(value)]] : [],
+  );
+  history.replaceState(null, "", `?${new URLSearchParams(filled)}`);
+}
+
+export function AuditLog({ publicKey }: { publicKey: string }) {
+  const { slug } = useWorkspace();
+  const query = useSearchParams();
+  const filters: Filters = Object.fromEntries(FILTERS.map((name) => [name, query.get(name) ?? ""]));
+  const events = useInfiniteQuery({ ...eventsQuery(slug, filters), placeholderData: keepPreviousData });
+
+  return (
+    <>
+      <form
+        onSubmit={applyFilters}
+        className="grid grid-cols-2 items-end gap-3 md:grid-cols-3 xl:grid-cols-[1.3fr_1.3fr_0.7fr_1fr_1fr_auto]"
+      >
+        <Select label="Event" name="type" defaultValue={filters.type}>
+          <option value="">All events</option>
+          {NOUNS.map((noun) => (
+            <optgroup key={noun} label={noun}>
+              <option value={`${noun}.*`}>All {noun} events</option>
+              {EVENT_TYPES.filter((type) => type.startsWith(`${noun}.`)).map((type) => (
+                <option key={type}>{type}</option>
+              ))}
+            </optgroup>
+          ))}
+        </Select>
+        <Input label="Actor" name="actor" placeholder="Email or agent" defaultValue={filters.actor} />
+        <Input
+          label="Proposal"
+          name="proposal"
+          placeholder="Number"
+          defaultValue={filters.proposal}
+          className="max-md:order-1"
+        />
+        <Input label="From (UTC)" name="from" type="date" defaultValue={filters.from} />
+        <Input label="To (UTC)" name="to" type="date" defaultValue={filters.to} />
+        <Button type="submit" className="max-md:order-1 max-md:h-9!">
+          Filter
+        </Button>
+      </form>
+      <ErrorNotice error={events.error} />
+      {!events.error && <ExportPanel filters={filters} publicKey={publicKey} />}
+      {events.isPending && <Loading label="Loading events" />}
+      {events.data && (
+        <Table
+          items={events.data.pages.flatMap((page) => page.items)}
+          keyOf={(event) => event.seq}
+          empty="No events match these filters."
+          columns={[
+            { header: "No.", cell: (event) => <span className="text-muted tabular-nums">{event.seq}</span> },
+            { header: "Time", cell: (event) => <Time at={event.at} as="second" /> },
+            {
+              header: "Event",
+              cell: (event) => <code className="whitespace-nowrap font-mono text-xs">{event.type}</code>,
+            },
+            { header: "What happened", cell: (event) => <Happening event={event} /> },
+          ]}
+        />
+      )}
+      {events.hasNextPage && (
+        <Button
+          className="justify-self-start"
+          onClick={() => events.fetchNextPage()}
+          aria-busy={events.isFetchingNextPage}
+        >
+          Show older
+        </Button>
+      )}
+    </>
+  );
+}
+
+function Happening({ event }: { event: AuditEvent }) {
+  const { slug } = useWorkspace();
+  const { who, what, where, words } = describeEvent(event);
+  return (
+    <>
+      {event.proposal && (
+        <Link
+          href={`/w/${slug}/proposals/${event.proposal}?view=history`}
+          prefetch={false}
+          className="block text-link hover:underline"
+        >
+          #{event.proposal} <Text>{String(event.data.title)}</Text>
+        </Link>
+      )}
+      <span className="font-medium">{who}</span> <Text>{what}</Text> <span className="text-muted">{where}</span>
+      {words && (
+        <p className="text-muted">
+          “<Text limit={400}>{words}</Text>”
+        </p>
+      )}
+    </>
+  );
+}

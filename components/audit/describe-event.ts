@@ -1,0 +1,60 @@
+import { nameOf } from "@/lib/core/actor";
+import type { AuditEvent, EventType } from "@/lib/core/event";
+import type { JsonObject } from "@/lib/core/json/value";
+
+const PHRASES: Record<EventType, string | ((data: JsonObject) => string)> = {
+  "proposal.created": "proposed it",
+  "proposal.revised": ({ revision, changed }) => `${changed ? "made" : "renewed it as"} revision ${revision}`,
+  "proposal.commented": "commented",
+  "proposal.reclassified": ({ settings_version }) => `applied version ${settings_version} of the settings to it`,
+  "proposal.escalated": ({ to }) => `escalated it to ${to}`,
+  "proposal.approval_added": "added an approval",
+  "proposal.approved": "approved it",
+  "proposal.approval_revoked": "revoked the approval",
+  "proposal.reopened": "reopened it",
+  "proposal.changes_requested": "asked for changes",
+  "proposal.context_requested": "asked for more context",
+  "proposal.rejected": "rejected it",
+  "proposal.denied": "denied it",
+  "proposal.withdrawn": "withdrew it",
+  "proposal.expired": "recorded that it expired",
+  "proposal.stale": "found it stale",
+  "proposal.claimed": "claimed it",
+  "proposal.executed": "reported success",
+  "proposal.failed": "reported failure",
+  "proposal.unknown": "recorded that the outcome is unknown",
+  "proposal.resolved": ({ outcome }) => `resolved it as ${outcome}`,
+  "proposal.late_result": ({ outcome, revision }) => `reported late on revision ${revision}: ${outcome}`,
+  "workspace.created": ({ name }) => `created the workspace ${name}`,
+  "workspace.renamed": ({ name }) => `renamed the workspace to ${name}`,
+  "member.invited": ({ email, role }) => `invited ${email} as ${role}`,
+  "member.invite_cancelled": ({ email }) => `cancelled the invitation of ${email}`,
+  "member.added": ({ email, role }) => `added ${email} as ${role}`,
+  "member.role_changed": ({ email, role, was }) => `changed ${email} from ${was} to ${role}`,
+  "member.removed": ({ email }) => `removed ${email}`,
+  "member.reset_issued": ({ email }) => `made a password link for ${email}`,
+  "member.password_changed": ({ email }) => `set the password of ${email}`,
+  "session.signed_in": ({ address }) => `signed in from ${address}`,
+  "session.sign_in_failed": ({ address }) => `failed to sign in from ${address}`,
+  "session.ended": "ended a session",
+  "key.created": ({ agent, scopes }) => `created a key for ${agent} (${scopes})`,
+  "key.rotated": ({ agent }) => `rotated the key of ${agent}`,
+  "key.revoked": ({ agent }) => `revoked the key of ${agent}`,
+  "token.created": ({ email, name }) => `created the token “${name}” for ${email}`,
+  "token.revoked": ({ email, name }) => `revoked the token “${name}” of ${email}`,
+  "settings.applied": ({ version }) => `applied version ${version} of the settings`,
+  "audit.exported": ({ format, content }) => `exported the log as ${format}${content ? ", with content" : ""}`,
+};
+
+const DOORS = { browser: "in the browser", api: "over the API", cli: "on the command line", worker: "" };
+
+export function describeEvent({ type, actor, door, data }: AuditEvent) {
+  const phrase = PHRASES[type];
+  const words = data.text ?? data.reason;
+  return {
+    who: actor.type === "system" ? "Countersign" : `${actor.type === "rule" ? "Rule " : ""}${nameOf(actor)}`,
+    what: typeof phrase === "string" ? phrase : phrase(data),
+    where: door ? DOORS[door] : "",
+    words: typeof words === "string" ? words : null,
+  };
+}

@@ -1,0 +1,23 @@
+import type { Action } from "@/lib/core/action-result";
+import type { Status } from "@/lib/core/lifecycle/status";
+
+type Input = { id: number } & Record<string, unknown>;
+
+export interface Saved {
+  status: Status;
+  hash: string;
+  /** Why "save and approve" only saved. */
+  notApproved?: string;
+}
+
+/** The server actions that a card needs, which the page binds to its workspace. */
+export interface ProposalActions {
+  decide: Action<Input, Saved>;
+  revise: Action<Input & { hash: string; envelope?: string; approve?: boolean }, Saved>;
+  resolve: Action<Input, Saved>;
+  withdraw: Action<Input, Saved>;
+  comment: Action<Input, Saved>;
+  noteSeen: Action<Input>;
+}
+
+export type OnDone = (message: string, options: { moveOn: boolean; hash?: string }) => void;

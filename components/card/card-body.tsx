@@ -1,0 +1,109 @@
+import { type ReactNode, useState } from "react";
+import { indentedJson } from "@/lib/core/json/stringify";
+import type { Card } from "@/lib/core/view/card";
+import type { ProposalView } from "@/lib/core/view/detail";
+import { JsonDiff } from "../diff/json-diff";
+import { TextButton } from "../ui/button";
+import { CopyButton } from "../ui/copy-box";
+import { Panel } from "../ui/panel";
+import { Marked, Text } from "../ui/text";
+import { Time } from "../ui/time";
+import type { ProposalActions } from "./actions";
+import { RunBadge } from "./badges";
+import { Evidence } from "./evidence";
+import { Facts } from "./facts";
+import { Notices } from "./notices";
+import { Payload } from "./payload";
+import { Rechecks } from "./rechecks";
+import { Timeline } from "./timeline";
+
+interface Props {
+  card: Card;
+  announcement: ReactNode;
+  comment: ProposalActions["comment"];
+  onCommented(): void;
+}
+
+export function CardBody({ card, announcement, comment, onCommented }: Props) {
+  const { proposal, stated, earlier } = card;
+  const [showsEnvelope, setShowsEnvelope] = useState(false);
+  const goal = stated.goal?.name ?? stated.goal?.id;
+  const summary = stated.summary?.trim();
+
+  return (
+    <article aria-label={`Proposal ${proposal.id}`} className="grid grid-cols-1 gap-3.5">
+      <header className="grid grid-cols-1 gap-1">
+        <div className="flex items-baseline justify-between gap-4 text-muted text-xs">
+          <p className="min-w-0">
+            #{proposal.id}
+            {proposal.revision > 1 && `, revision ${proposal.revision}`} · {proposal.agent} ·{" "}
+            <Time at={proposal.created_at} as="ago" />
+            {goal && (
+              <>
+                {" "}
+                · goal: <Text limit={200}>{goal}</Text>
+              </>
+            )}
+          </p>
+          <TextButton className="shrink-0" onClick={() => setShowsEnvelope(!showsEnvelope)}>
+            {showsEnvelope ? "Back to the card" : "Raw envelope"}
+          </TextButton>
+        </div>
+        <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1">
+          <h2 className="wrap-anywhere min-w-0 font-bold text-xl tracking-tight">
+            <Marked>{proposal.title}</Marked>
+          </h2>
+          <RunBadge proposal={proposal} />
+        </div>
+        {summary && summary !== proposal.title && (
+          <p className="text-muted">
+            <Text limit={1_000}>{summary}</Text>
+          </p>
+        )}
+        {stated.reason && (
+          <p className="text-muted">
+            The agent says: “<Text limit={2_000}>{stated.reason}</Text>”
+          </p>
+        )}
+      </header>
+      {announcement}
+
+      {showsEnvelope ? (
+        <RawEnvelope proposal={proposal} />
+      ) : (
+        <>
+          <Facts card={card} />
+          <Notices card={card} />
+          {earlier && (
+            <JsonDiff
+              title={`Changed since revision ${earlier.revision}${earlier.seen ? ", which you last saw" : ""}`}
+              before={earlier.envelope}
+              after={proposal.envelope}
+            />
+          )}
+          <Payload proposal={proposal} />
+          <div className="grid grid-cols-1 gap-3.5 xl:grid-cols-2">
+            <Evidence items={stated.source_evidence ?? []} />
+            <Rechecks proposal={proposal} />
+          </div>
+          <Timeline card={card} comment={comment} onCommented={onCommented} />
+        </>
+      )}
+    </article>
+  );
+}
+
+function RawEnvelope({ proposal }: { proposal: ProposalView }) {
+  const text = indentedJson(proposal.envelope);
+  return (
+    <Panel
+      title="Raw envelope"
+      detail={<span className="font-mono text-2xs">{proposal.hash}</span>}
+      aside={<CopyButton text={text} />}
+    >
+      <pre className="p-3 font-mono text-xs/5">
+        <Text limit={40_000}>{text}</Text>
+      </pre>
+    </Panel>
+  );
+}

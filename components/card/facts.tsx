@@ -1,0 +1,111 @@
+import type { ReactNode } from "react";
+import { describeApprovers } from "@/lib/core/policy/quorum";
+import { sentenceCase } from "@/lib/core/text";
+import type { Card } from "@/lib/core/view/card";
+import { Text } from "../ui/text";
+import { Time } from "../ui/time";
+import { RiskBadge } from "./badges";
+
+function Fact({ name, children }: { name: string; children: ReactNode }) {
+  return (
+    <div className="grid grid-cols-[4.5rem_minmax(0,1fr)] content-start items-baseline gap-x-3">
+      <dt className="text-muted">{name}</dt>
+      <dd>{children}</dd>
+    </div>
+  );
+}
+
+/** A line of what the agent claimed, set apart from what the server knows. */
+function Claim({ parts }: { parts: (string | number | false | undefined)[] }) {
+  const text = parts.filter((part) => part !== undefined && part !== false).join(" · ");
+  if (!text) return null;
+  return (
+    <p className="text-muted text-xs">
+      Agent says: <Text limit={500}>{text}</Text>
+    </p>
+  );
+}
+
+function rollbackOf(reversible: boolean | null): string {
+  if (reversible === null) return "Not stated";
+  return reversible ? "Can be undone, the agent says" : "Cannot be undone";
+}
+
+export function Facts({ card: { proposal, stated } }: { card: Card }) {
+  const { policy_decision: policy, tenant, principal } = proposal;
+  const { affected_record: record, approval, log_destination: log, actor } = stated;
+  const isOpen = ["pending", "needs_revision", "approved"].includes(proposal.status);
+  const recordName = record?.id && record.name ? ` (${record.name})` : "";
+  const target = [
+    proposal.target + (proposal.record ? ` › ${proposal.record}${recordName}` : ""),
+    tenant && `tenant ${tenant}`,
+  ];
+
+  return (
+    <dl className="grid grid-cols-1 gap-x-8 gap-y-1.5 xl:grid-cols-2">
+      <Fact name="Action">
+        <span className="font-mono text-xs">
+          <Text>{proposal.operation}</Text>
+        </span>
+      </Fact>
+      <Fact name="Target">
+        <Text limit={500}>{target.filter(Boolean).join(", ")}</Text>
+      </Fact>
+      <Fact name="Risk">
+        <RiskBadge risk={proposal.risk} /> <Text limit={1_000}>{policy.reason}</Text>
+        {policy.rules.length > 0 && <p className="text-muted text-xs">Rules: {policy.rules.join(", ")}</p>}
+        <Claim
+          parts={[
+            stated.risk_class && `risk ${stated.risk_class}`,
+            stated.confidence !== undefined && `confidence ${stated.confidence}%`,
+            stated.priority && `priority ${stated.priority}`,
+            stated.policy_decision?.reason,
+          ]}
+        />
+      </Fact>
+      <Fact name="Reviewer">
+        {policy.quorums.length === 0 && "None: policy decided"}
+        {policy.quorums.map(({ rule, approvers, given, required, independent, escalated }) => (
+          <p key={`${rule} ${approvers}`} className="wrap-anywhere">
+            {describeApprovers(approvers).replace(/^(any|the) /, sentenceCase)} · {given} of {required}
+            <span className="text-muted">{`${independent ? " · independent" : ""}${escalated ? " · escalated" : ""}`}</span>
+          </p>
+        ))}
+        <Claim
+          parts={[
+            approval?.owner_role && `for ${approval.owner_role}`,
+            approval?.owner && `for ${approval.owner}`,
+            approval?.notes,
+          ]}
+        />
+      </Fact>
+      <Fact name="Expiry">
+        <Time at={proposal.expires_at} as="minute" />
+        {isOpen && (
+          <>
+            , <Time at={proposal.expires_at} as="left" />
+          </>
+        )}
+      </Fact>
+      <Fact name="Rollback">
+        <span className={proposal.reversible === false ? "font-medium text-bad" : undefined}>
+          {rollbackOf(proposal.reversible)}
+        </span>
+        <Claim parts={[stated.rollback?.mitigation]} />
+      </Fact>
+      <Fact name="Agent">
+        <Text>{proposal.agent + (principal ? `, acting for ${principal}` : "")}</Text>
+        <Claim
+          parts={[
+            actor?.id !== proposal.agent && actor?.id && `it is ${actor.id}`,
+            actor?.skill && `skill ${actor.skill}`,
+          ]}
+        />
+      </Fact>
+      <Fact name="Log">
+        Audit log
+        <Claim parts={[log?.type, log?.record && `record ${log.record}`]} />
+      </Fact>
+    </dl>
+  );
+}

@@ -1,0 +1,89 @@
+import Link from "next/link";
+import { nameOf } from "@/lib/core/actor";
+import type { Card } from "@/lib/core/view/card";
+import type { ProposalView } from "@/lib/core/view/detail";
+import { useWorkspace } from "../shell/workspace-context";
+import type { Tone } from "../ui/badge";
+import { Notice } from "../ui/notice";
+import { Text } from "../ui/text";
+import { Time } from "../ui/time";
+import { statusLabel } from "./badges";
+
+const VERDICTS = {
+  approve: ["Approved", "good"],
+  reject: ["Rejected", "bad"],
+  request_changes: ["Changes requested", "warn"],
+  revoke: ["Approval revoked", "warn"],
+} satisfies Record<string, [string, Tone]>;
+
+function ProposalLink({ id }: { id: number }) {
+  const { slug } = useWorkspace();
+  return (
+    <Link href={`/w/${slug}/proposals/${id}?view=history`} prefetch={false} className="font-medium underline">
+      #{id}
+    </Link>
+  );
+}
+
+/** Why the proposal stands where it does, when no decision says. */
+function explain({ status, status_reason: reason, decision, execution }: ProposalView): string | null {
+  if (execution?.outcome === "succeeded" && status !== "executed") {
+    return `A late result says that revision ${execution.revision} did run. Nothing more will run for this proposal.`;
+  }
+  if (status === "unknown")
+    return `${reason ?? "The executor could not tell what happened."} Check the target, then resolve it.`;
+  if (execution?.resolution) return `Resolved by ${nameOf(execution.resolution.by)}: ${execution.resolution.reason}`;
+  if (status === "withdrawn") return reason && `Withdrawn: ${reason}`;
+  return reason === decision?.reason ? null : reason;
+}
+
+export function Notices({ card: { proposal, related } }: { card: Card }) {
+  const { decision, follows } = proposal;
+  const explanation = explain(proposal);
+  return (
+    <>
+      {explanation && (
+        <Notice tone={proposal.status === "executed" ? "neutral" : "warn"}>
+          <Text limit={2_000}>{explanation}</Text>
+        </Notice>
+      )}
+      {decision && (
+        <Notice tone={VERDICTS[decision.verdict][1]}>
+          {VERDICTS[decision.verdict][0]} by {decision.by.type === "user" ? "" : `${decision.by.type} `}
+          {nameOf(decision.by)}, <Time at={decision.at} as="ago" />
+          {decision.reason ? (
+            <>
+              : “<Text limit={2_000}>{decision.reason}</Text>”
+            </>
+          ) : (
+            "."
+          )}
+        </Notice>
+      )}
+      {follows && (
+        <Notice tone="warn">
+          {follows.as === "takeover"
+            ? "This takes the place of "
+            : "Possible duplicate: the agent asked for the same in "}
+          <ProposalLink id={follows.id} />
+          {follows.as === "takeover" ? ", which was turned down." : "."}
+        </Notice>
+      )}
+      {related
+        .filter(({ id }) => id !== follows?.id)
+        .map(({ id, status, title }) => (
+          <Notice key={id} tone="warn">
+            <ProposalLink id={id} /> “<Text>{title}</Text>”{" "}
+            {status === "rejected"
+              ? "was for the same record, and was rejected."
+              : `is also open for this record (${statusLabel(status).toLowerCase()}).`}
+          </Notice>
+        ))}
+      {proposal.changes_outdated && (
+        <Notice tone="warn">
+          A reviewer edited the action, so the diff that the agent stated no longer holds and was removed.
+        </Notice>
+      )}
+    </>
+  );
+}

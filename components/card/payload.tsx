@@ -1,0 +1,56 @@
+import { asMessage } from "@/lib/core/envelope/message";
+import { isObject, type Json } from "@/lib/core/json/value";
+import type { ProposalView } from "@/lib/core/view/detail";
+import { Changes } from "../diff/changes";
+import { Fields } from "../diff/fields";
+import { MessageView } from "../diff/message-view";
+import { Badge } from "../ui/badge";
+import { Panel, PanelNote } from "../ui/panel";
+
+function hasFields(value: Json | undefined) {
+  return isObject(value) && Object.keys(value).length > 0 ? value : null;
+}
+
+/** What would change, and every field of the action that would run. */
+export function Payload({ proposal }: { proposal: ProposalView }) {
+  const { envelope, changes, edited, execution } = proposal;
+  const action = hasFields(envelope.action);
+  const message = action && asMessage(action);
+  const fields = message ? hasFields(message.rest) : action;
+  const source = (
+    <Badge tone={edited ? "info" : "neutral"}>{edited ? "Edited by a reviewer" : "Stated by the agent"}</Badge>
+  );
+  const result = execution?.result ?? null;
+  const extras = [
+    ["Plan", hasFields(envelope.plan)],
+    ["Metadata", hasFields(envelope.metadata)],
+    ["Result", result === null ? null : (hasFields(result) ?? { value: result })],
+  ] as const;
+
+  return (
+    <>
+      <Changes
+        changes={changes}
+        source={<Badge>{edited ? "Stated, not read from the target" : "Stated by the agent"}</Badge>}
+      />
+      {message && <MessageView message={message} source={source} />}
+      {(fields || !message) && (
+        <Panel
+          title={message ? "Other fields of the action" : "Action"}
+          detail={changes.length > 0 && "This is what runs"}
+          aside={source}
+        >
+          {fields ? <Fields object={fields} /> : <PanelNote>The action has no fields.</PanelNote>}
+        </Panel>
+      )}
+      {extras.map(
+        ([title, object]) =>
+          object && (
+            <Panel key={title} title={title}>
+              <Fields object={object} />
+            </Panel>
+          ),
+      )}
+    </>
+  );
+}

@@ -1,0 +1,30 @@
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useState } from "react";
+import type { Card } from "@/lib/core/view/card";
+import { cardQuery, cardVersionQuery } from "../data/queries";
+import { useWorkspace } from "../shell/workspace-context";
+
+/** Keeps a card up to date, but holds back a new revision until the reviewer asks for it. */
+export function useCard(id: number) {
+  const { slug } = useWorkspace();
+  const { data: latest, error, refetch } = useQuery(cardQuery(slug, id));
+  const { data: version } = useQuery(cardVersionQuery(slug, id));
+  const [shown, setShown] = useState<Card | undefined>(latest);
+  const [ownHash, setOwnHash] = useState<string | null>(null);
+
+  useEffect(() => {
+    if (version) void refetch({ cancelRefetch: false });
+  }, [version, refetch]);
+
+  const hash = latest?.proposal.hash;
+  if (latest && latest !== shown && (!shown || hash === shown.proposal.hash || hash === ownHash)) setShown(latest);
+
+  return {
+    card: shown,
+    error,
+    refetch,
+    newer: shown && latest && hash !== shown.proposal.hash ? latest : null,
+    /** Shows the revision with this hash, now or when it arrives. */
+    accept: setOwnHash,
+  };
+}

@@ -1,0 +1,84 @@
+import { clsx } from "clsx";
+import { type MouseEvent, useEffect, useRef } from "react";
+import { plural } from "@/lib/core/text";
+import { HOUR } from "@/lib/core/time";
+import type { ProposalSummary } from "@/lib/core/view/summary";
+import { RiskBadge, StatusBadge } from "../card/badges";
+import { Marked } from "../ui/text";
+import { Time, useNow } from "../ui/time";
+
+interface Props {
+  proposal: ProposalSummary;
+  isSelected: boolean;
+  href: string;
+  onOpen(): void;
+}
+
+function line(...parts: (string | false | null)[]): string {
+  return parts.filter(Boolean).join(" · ");
+}
+
+export function ProposalRow({ proposal, isSelected, href, onOpen }: Props) {
+  const { status, approvals, evidence_count: evidence, recheck_count: rechecks } = proposal;
+  const ref = useRef<HTMLLIElement>(null);
+  const isUrgent = Date.parse(proposal.expires_at) - (useNow() ?? 0) < HOUR;
+
+  useEffect(() => {
+    if (isSelected) ref.current?.scrollIntoView({ block: "nearest" });
+  }, [isSelected]);
+
+  function open(event: MouseEvent) {
+    if (event.metaKey || event.ctrlKey || event.shiftKey) return;
+    event.preventDefault();
+    onOpen();
+  }
+
+  const what = line(
+    proposal.target,
+    proposal.record ?? proposal.operation,
+    proposal.reversible === false && "cannot be undone",
+    status === "pending" && approvals.required > 1 && `${approvals.given.length} of ${approvals.required} approvals`,
+    proposal.revision > 1 && `revision ${proposal.revision}`,
+  );
+  const who = line(
+    proposal.agent,
+    evidence ? `${evidence} evidence` : "no evidence",
+    rechecks > 0 && plural(rechecks, "re-check"),
+  );
+
+  return (
+    <li ref={ref} className="border-line border-b">
+      <a
+        href={href}
+        onClick={open}
+        aria-current={isSelected}
+        className={clsx(
+          "grid grid-cols-1 gap-0.5 border-l-2 py-2.5 pr-3.5 pl-3 -outline-offset-2",
+          isSelected ? "border-accent bg-selected" : "border-transparent hover:bg-sunken",
+        )}
+      >
+        <span className="flex items-start justify-between gap-3">
+          <span className="wrap-anywhere line-clamp-2 font-semibold">
+            <Marked>{proposal.title}</Marked>
+          </span>
+          <span className="flex max-w-1/2 shrink-0">
+            {status === "pending" ? <RiskBadge risk={proposal.risk} /> : <StatusBadge status={status} />}
+          </span>
+        </span>
+        <span className="truncate text-muted text-xs">
+          <Marked>{what}</Marked>
+        </span>
+        <span className="flex justify-between gap-3 text-muted text-xs">
+          <span className="truncate">{who}</span>
+          {["pending", "needs_revision", "approved"].includes(status) ? (
+            <span className={clsx(isUrgent && "font-medium text-bad")}>
+              <Time at={proposal.expires_at} as="left" />
+            </span>
+          ) : (
+            <Time at={proposal.updated_at} as="ago" />
+          )}
+        </span>
+      </a>
+    </li>
+  );
+}

@@ -1,0 +1,41 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { clsx } from "clsx";
+import { Menu, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { countsQuery } from "../data/queries";
+import { Button } from "../ui/button";
+import { Sidebar } from "./sidebar";
+import { WorkspaceContext, type WorkspaceView } from "./workspace-context";
+
+interface Props {
+  workspace: WorkspaceView;
+  workspaces: { slug: string; name: string }[];
+  children: ReactNode;
+}
+
+export function Shell({ workspace, workspaces, children }: Props) {
+  const [isMenuOpen, setMenuOpen] = useState(false);
+  // Later renders bring new nonces, but the browser goes on enforcing the one that the page came with.
+  const [nonce] = useState(workspace.nonce);
+  const { data: counts = {} } = useQuery(countsQuery(workspace.slug));
+
+  return (
+    <WorkspaceContext value={{ ...workspace, nonce }}>
+      <title>{`${counts.pending ? `(${counts.pending}) ` : ""}${workspace.name} · Countersign`}</title>
+      <div className="flex h-dvh max-lg:flex-col">
+        <header className="flex h-12 shrink-0 items-center justify-between border-line border-b bg-sunken pr-1 pl-4 lg:hidden">
+          <span className="truncate font-semibold">{workspace.name}</span>
+          <Button tone="quiet" aria-label="Menu" aria-expanded={isMenuOpen} onClick={() => setMenuOpen(!isMenuOpen)}>
+            {isMenuOpen ? <X size={18} /> : <Menu size={18} />}
+          </Button>
+        </header>
+        <div className={clsx("min-h-0 max-lg:flex-1 lg:w-52 lg:shrink-0", !isMenuOpen && "max-lg:hidden")}>
+          <Sidebar workspaces={workspaces} counts={counts} onNavigate={() => setMenuOpen(false)} />
+        </div>
+        <div className={clsx("flex min-h-0 min-w-0 flex-1", isMenuOpen && "max-lg:hidden")}>{children}</div>
+      </div>
+    </WorkspaceContext>
+  );
+}

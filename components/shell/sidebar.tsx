@@ -1,0 +1,104 @@
+import { clsx } from "clsx";
+import { ChevronsUpDown } from "lucide-react";
+import Link from "next/link";
+import { usePathname, useRouter, useSearchParams } from "next/navigation";
+import type { ReactNode } from "react";
+import type { StatusCounts } from "@/lib/core/lifecycle/status";
+import { roleMay, roleName } from "@/lib/core/permissions";
+import { signOut } from "../account/browser-auth";
+import { countIn, inboxUrl, VIEWS, viewNamed } from "../inbox/views";
+import { Badge } from "../ui/badge";
+import { ShortcutsButton } from "./shortcuts";
+import { useWorkspace } from "./workspace-context";
+
+const ITEM =
+  "flex h-8 w-full cursor-pointer items-center justify-between rounded-md px-2.5 text-muted hover:bg-hover max-lg:h-11";
+
+interface Props {
+  workspaces: { slug: string; name: string }[];
+  counts: StatusCounts;
+  onNavigate(): void;
+}
+
+export function Sidebar({ workspaces, counts, onNavigate }: Props) {
+  const { slug, email, role } = useWorkspace();
+  const router = useRouter();
+  const section = usePathname().split("/")[3];
+  const currentView = viewNamed(useSearchParams().get("view"));
+
+  const item = (href: string, isCurrent: boolean, content: ReactNode) => (
+    <li key={href}>
+      <Link
+        href={href}
+        prefetch={false}
+        onClick={onNavigate}
+        aria-current={isCurrent ? "page" : undefined}
+        className={clsx(ITEM, isCurrent && "bg-hover font-semibold text-ink!")}
+      >
+        {content}
+      </Link>
+    </li>
+  );
+
+  return (
+    <nav
+      aria-label="Workspace"
+      className="flex h-full flex-col gap-4 overflow-y-auto border-line bg-sunken p-2.5 lg:border-r"
+    >
+      <div className="relative">
+        <select
+          aria-label="Switch workspace"
+          value={slug}
+          onChange={(event) => router.push(`/w/${event.target.value}/proposals`)}
+          className="h-9 w-full cursor-pointer appearance-none truncate rounded-md bg-sunken pr-8 pl-2.5 font-semibold hover:bg-hover"
+        >
+          {workspaces.map((one) => (
+            <option key={one.slug} value={one.slug}>
+              {one.name}
+            </option>
+          ))}
+        </select>
+        <ChevronsUpDown size={14} className="pointer-events-none absolute top-2.75 right-2.5 text-muted" />
+      </div>
+
+      <ul className="grid gap-0.5">
+        {VIEWS.map((view) => {
+          const count = countIn(view, counts);
+          const shown = count.toLocaleString("en");
+          return item(
+            inboxUrl(slug, { view }),
+            section === "proposals" && view === currentView,
+            <>
+              {view.label}
+              {count > 0 &&
+                (view.name === "attention" ? (
+                  <Badge tone="bad">{shown}</Badge>
+                ) : (
+                  <span className="tabular-nums">{shown}</span>
+                ))}
+            </>,
+          );
+        })}
+      </ul>
+      <ul className="grid gap-0.5">
+        {roleMay(role, "audit") && item(`/w/${slug}/audit`, section === "audit", "Audit log")}
+        {item(
+          `/w/${slug}/settings/${roleMay(role, "administer") ? "members" : "account"}`,
+          section === "settings",
+          "Settings",
+        )}
+      </ul>
+
+      <div className="mt-auto grid grid-cols-1 gap-0.5 text-xs">
+        <p className="truncate px-2.5 pb-1" title={email}>
+          {email}
+          <span className="block text-muted">{roleName(role)}</span>
+        </p>
+        <ShortcutsButton className={clsx(ITEM, "max-lg:hidden")} />
+        <button type="button" className={ITEM} onClick={signOut}>
+          Sign out
+        </button>
+      </div>
+    </nav>
+  );
+}

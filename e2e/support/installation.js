@@ -1,0 +1,94 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { freshDatabase } from "./database.js";
+
+export const ROOT = join(import.meta.dirname, "..", "..");
+export const PASSWORD = "correct horse battery";
+
+/** The production build, run as a user would: through its command, on a database of its own. */
+export async function install({ bin = join(ROOT, "bin", "countersign.js"), env: extraEnv = {} } = {}) {
+  const database = await freshDatabase();
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(COUNTERSIGN_|PORT$|NODE_ENV$|FORCE_COLOR$)/.test(name),
+  );
+  const env = { ...Object.fromEntries(inherited), ...database.env, ...extraEnv };
+  const launch = (args, more) =>
+    spawn(process.execPath, [bin, ...args], { env: { ...env, ...more }, cwd: database.folder });
+  const servers = [];
+
+  async function attempt(args, { input = "", env: more = {} } = {}) {
+    const child = launch(args, more);
+    child.stdin.end(input);
+    const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
+    return { code, stdout, stderr };
+  }
+
+  async function run(args, options) {
+    const { code, stdout, stderr } = await attempt(args, options);
+    if (code !== 0) throw new Error(`countersign ${args.join(" ")} exited with ${code}: ${stderr}`);
+    return stdout.trim();
+  }
+
+  async function serve({ port = 0, env: more = {} } = {}) {
+    const child = launch(["serve", "--port", String(port)], more);
+    const exited = once(child, "exit");
+    const server = {
+      pid: child.pid,
+      output: "",
+      log: "",
+      stop: (signal = "SIGTERM") => child.kill(signal) && exited,
+    };
+    servers.push(server);
+    child.stderr.on("data", (chunk) => (server.log += chunk));
+    await new Promise((resolve, reject) => {
+      child.stdout.on("data", (chunk) => {
+        server.output += chunk;
+        if (server.output.includes("is ready")) resolve();
+      });
+      exited.then(() => reject(new Error(`The server did not start: ${server.log}`)));
+    });
+    return Object.assign(server, { url: server.output.match(/http:\/\/127\.0\.0\.1:\d+(?=\)?\n)/)[0] });
+  }
+
+  return {
+    ...database,
+    attempt,
+    run,
+    serve,
+    async remove() {
+      await Promise.all(servers.map((server) => server.stop("SIGKILL")));
+      await database.remove();
+    },
+  };
+}
+
+/** A caller of the REST API. A string body is sent as it is. */
+export function client(url, credential) {
+  async function call(method, path, body, headers = {}) {
+    const response = await fetch(`${url}/api/v1${path}`, {
+      method,
+      headers: { ...(credential && { authorization: `Bearer ${credential}` }), ...headers },
+      body: body?.constructor === Object ? JSON.stringify(body) : body,
+    });
+    const answer = await response.text();
+    const isJson = response.headers.get("content-type")?.startsWith("application/json");
+    return {
+      status: response.status,
+      headers: response.headers,
+      text: answer,
+      body: isJson ? JSON.parse(answer) : undefined,
+    };
+  }
+  return {
+    credential,
+    get: (path, headers) => call("GET", path, undefined, headers),
+    post: (path, body, headers) => call("POST", path, body, headers),
+    async propose(envelope) {
+      const { status, body } = await call("POST", "/proposals", envelope);
+      if (status !== 201) throw new Error(`Not created (${status}): ${body.message}`);
+      return body;
+    },
+  };
+}
