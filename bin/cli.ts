@@ -3,6 +3,7 @@ import { addAuditCommands } from "./commands/audit";
 import { addKeyCommands } from "./commands/key";
 import { describeFailure } from "./commands/run";
 import { addServeCommand } from "./commands/serve";
+import { addSettingsCommands } from "./commands/settings";
 import { addTokenCommands } from "./commands/token";
 import { addUserCommands } from "./commands/user";
 import { addWorkspaceCommands } from "./commands/workspace";
@@ -17,6 +18,7 @@ addUserCommands(program);
 addTokenCommands(program);
 addKeyCommands(program);
 addWorkspaceCommands(program);
+addSettingsCommands(program);
 addAuditCommands(program);
 
 try {

@@ -65,8 +65,9 @@ const TASKS = {
   },
   async bench() {
     await build();
+    const env = await browser();
     const bench = (/** @type {string} */ url) =>
-      run(["node", "e2e/bench/run.js", ...args], { env: { COUNTERSIGN_TEST_POSTGRES: url }, isResult: true });
+      run(["node", "e2e/bench/run.js", ...args], { env: { ...env, COUNTERSIGN_TEST_POSTGRES: url }, isResult: true });
     await (args.includes("--postgres") ? withPostgres({ durable: true }, bench) : bench(""));
   },
 };

@@ -1,5 +1,5 @@
 import type { Status } from "@/lib/core/lifecycle/status";
-import { sentenceCase } from "@/lib/core/text";
+import { sentenceCase, shorten } from "@/lib/core/text";
 import type { ProposalView } from "@/lib/core/view/detail";
 import { Badge, type Tone } from "../ui/badge";
 import { Marked } from "../ui/text";
@@ -43,9 +43,7 @@ const RISK_TONES = new Map<string, Tone>([
 export function RiskBadge({ risk }: { risk: string }) {
   return (
     <Badge tone={RISK_TONES.get(risk) ?? "warn"}>
-      <span className="wrap-anywhere line-clamp-1">
-        <Marked>{sentenceCase(risk)}</Marked>
-      </span>
+      <Marked>{shorten(sentenceCase(risk), 20)}</Marked>
     </Badge>
   );
 }

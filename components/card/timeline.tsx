@@ -44,7 +44,7 @@ export function Timeline({ card, comment, onCommented }: Props) {
           submit="Comment"
           tone="plain"
           onDone={onCommented}
-          className="gap-2! border-line border-t p-3"
+          className="items-start gap-2! border-line border-t p-3 md:grid-cols-[1fr_auto]"
         >
           <Textarea
             label={<span className="sr-only">Your comment</span>}

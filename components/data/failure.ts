@@ -14,3 +14,8 @@ export class Failure extends Error {
 export function unreachable(): never {
   throw new Failure("unreachable", "The server cannot be reached. Check your connection and try again.");
 }
+
+export async function failureOf(response: Response): Promise<Failure> {
+  const { code, message, issues } = await response.json().catch(unreachable);
+  return new Failure(code, message, issues);
+}

@@ -6,7 +6,7 @@ import { SECOND } from "@/lib/core/time";
 import type { Card } from "@/lib/core/view/card";
 import type { ProposalPage } from "@/lib/core/view/summary";
 import type { EventPage } from "@/lib/reports/events";
-import { Failure, unreachable } from "./failure";
+import { failureOf, unreachable } from "./failure";
 
 const REFRESH = 3 * SECOND;
 
@@ -21,8 +21,7 @@ export function dataUrl(workspace: string, path: string, query: Filters = {}): s
 async function read<Answer>(url: string, signal: AbortSignal): Promise<Answer> {
   const response = await fetch(url, { signal }).catch(unreachable);
   if (response.ok) return parseJson(await response.text(), 2 * LIMITS.depth) as Answer;
-  const { code, message, issues } = await response.json().catch(unreachable);
-  throw new Failure(code, message, issues);
+  throw await failureOf(response);
 }
 
 function pages<Page extends { next_cursor: string | null }>(workspace: string, path: string, filters: Filters) {

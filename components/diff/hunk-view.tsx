@@ -25,7 +25,7 @@ const STYLES: ReactDiffViewerStylesOverride = {
       removedColor: token("ink"),
       wordAddedBackground: token("good-mark"),
       wordRemovedBackground: token("bad-mark"),
-      emptyLineBackground: token("sunken"),
+      emptyLineBackground: token("surface"),
     },
   },
   diffContainer: {

@@ -26,7 +26,9 @@ export function FieldEditor({ label, original, text, problem, onChange }: Props)
     );
   }
   if (isNumber(original)) return <Input {...common} inputMode="decimal" autoComplete="off" />;
-  const rows = Math.min(12, Math.max(text.split("\n", 12).length, Math.ceil(text.length / 50)));
-  if (typeof original === "string") return <Textarea {...common} rows={rows} />;
-  return <Textarea {...common} rows={rows} code hint='JSON: put text in "quotes".' />;
+  return typeof original === "string" ? (
+    <Textarea {...common} rows={text.includes("\n") ? 6 : 1} />
+  ) : (
+    <Textarea {...common} rows={1} code hint='JSON: put text in "quotes".' />
+  );
 }

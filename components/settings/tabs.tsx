@@ -9,6 +9,7 @@ import { useWorkspace } from "../shell/workspace-context";
 const TABS: [segment: string, label: string, needs: Permission][] = [
   ["members", "Members", "administer"],
   ["keys", "Agent keys", "administer"],
+  ["policy", "Policy", "administer"],
   ["workspaces", "Workspaces", "administer"],
   ["tokens", "Personal tokens", "ownAccount"],
   ["account", "Account", "ownAccount"],

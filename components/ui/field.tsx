@@ -88,7 +88,12 @@ export function Textarea({
           spellCheck={!code}
           {...wiring}
           {...props}
-          className={clsx(CONTROL, "py-1.5", code && "font-mono text-xs/5")}
+          className={clsx(
+            CONTROL,
+            "field-sizing-content max-h-80 py-1.5",
+            (props.rows ?? 1) > 1 && "min-h-20",
+            code && "font-mono text-xs/5",
+          )}
         />
       )}
     </Field>

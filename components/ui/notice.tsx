@@ -19,7 +19,7 @@ export function Notice({ tone, role, action, children }: Props) {
         TONES[tone],
       )}
     >
-      <div className="wrap-anywhere min-w-0">{children}</div>
+      <div className="wrap-anywhere min-w-0 whitespace-pre-line">{children}</div>
       {action}
     </div>
   );

@@ -1,7 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { createWriteStream } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
 import { freshDatabase } from "./database.js";
 
 export const ROOT = join(import.meta.dirname, "..", "..");
@@ -18,10 +20,14 @@ export async function install({ bin = join(ROOT, "bin", "countersign.js"), env: 
     spawn(process.execPath, [bin, ...args], { env: { ...env, ...more }, cwd: database.folder });
   const servers = [];
 
-  async function attempt(args, { input = "", env: more = {} } = {}) {
+  async function attempt(args, { input = "", output, env: more = {} } = {}) {
     const child = launch(args, more);
     child.stdin.end(input);
-    const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
+    const [stdout, stderr, [code]] = await Promise.all([
+      output ? pipeline(child.stdout, createWriteStream(output)).then(() => "") : text(child.stdout),
+      text(child.stderr),
+      once(child, "close"),
+    ]);
     return { code, stdout, stderr };
   }
 

@@ -53,7 +53,7 @@ export function asMember<Input, Value>(
   });
 }
 
-/** Wraps a GET that the pages make with their cookie. Changes go through server actions, which check the origin. */
+/** Wraps a read that the pages make with their cookie. Changes go through server actions, which check the origin. */
 export function browserRoute<Params = object>(
   handle: (call: Visit & { request: Request; params: Params }) => Promise<Response>,
 ): RouteHandler<Params & { workspace: string }> {

@@ -54,19 +54,39 @@ export function errorResponse(error: unknown): Response {
   });
 }
 
-/** Reads only as fast as the client does. A failure breaks the connection, so half a file never looks whole. */
-export function download({ filename, mediaType, chunks }: AuditExport): Response {
-  const body = new ReadableStream<Uint8Array>({
+/** Reads only as fast as the client does. A failure breaks the connection, so half an answer never looks whole. */
+function streamOf<Item>(items: AsyncGenerator<Item>, textOf: (item: Item) => string): ReadableStream<Uint8Array> {
+  return new ReadableStream({
     async pull(controller) {
-      const next = await chunks.next().catch((error) => {
-        log.error({ err: error }, "An export failed");
-        throw new Error("The export failed");
+      const next = await items.next().catch((error) => {
+        log.error({ err: error }, "A streamed answer failed");
+        throw new Error("A streamed answer failed");
       });
       if (next.done) controller.close();
-      else controller.enqueue(Buffer.from(next.value));
+      else controller.enqueue(Buffer.from(textOf(next.value)));
     },
-    cancel: async () => void (await chunks.return(undefined)),
+    cancel: async () => void (await items.return(undefined)),
   });
-  const disposition = `attachment; filename="${filename}"`;
-  return new Response(body, { headers: { "content-type": mediaType, "content-disposition": disposition, ...PRIVATE } });
+}
+
+export function download({ filename, mediaType, chunks }: AuditExport): Response {
+  const headers = {
+    "content-type": mediaType,
+    "content-disposition": `attachment; filename="${filename}"`,
+    ...PRIVATE,
+  };
+  return new Response(streamOf(chunks, String), { headers });
+}
+
+/** One JSON value a line, each sent as it comes: the headers keep compression and proxies from holding them back. */
+export function jsonLines(values: AsyncGenerator<object>): Response {
+  const headers = {
+    "content-type": "application/x-ndjson",
+    "cache-control": "no-store, no-transform",
+    "x-accel-buffering": "no",
+  };
+  return new Response(
+    streamOf(values, (value) => `${JSON.stringify(value)}\n`),
+    { headers },
+  );
 }

@@ -44,7 +44,7 @@ export function expecting(what: string) {
 }
 
 export function openObject<Shape extends z.ZodRawShape>(shape: Shape) {
-  return z.preprocess(unwrapNumber, z.object(shape, expecting("an object")));
+  return z.preprocess(unwrapNumber, z.looseObject(shape, expecting("an object")));
 }
 
 /** Refuses unknown fields and names the nearest known one, so a misspelt guard is never ignored. */

@@ -12,4 +12,6 @@ export const LIMITS = {
   waitSeconds: 60,
   pageSize: 200,
   comments: 500,
+  rules: 1_000,
+  settingsLength: 500_000,
 } as const;

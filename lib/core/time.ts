@@ -26,3 +26,23 @@ export function parseDay(text: string): number | undefined {
 export function iso(instant: number): string {
   return new Date(instant).toISOString();
 }
+
+const UNITS: [RegExp, number][] = [
+  [/^(s|secs?|seconds?)$/, SECOND],
+  [/^(m|mins?|minutes?)$/, MINUTE],
+  [/^(h|hrs?|hours?)$/i, HOUR],
+  [/^(d|days?)$/i, DAY],
+  [/^(w|weeks?)$/i, 7 * DAY],
+];
+
+/** Reads `4h`, `1h30m` or `2 days`. A capital M is refused, since it may mean months. */
+export function parseDuration(text: string): number | undefined {
+  const parts = [...text.trim().matchAll(/(\d+(?:\.\d+)?) *([a-z]+) */giy)];
+  if (parts.map(([part]) => part).join("") !== text.trim()) return undefined;
+  const total = parts.reduce(
+    (sum, [, amount, unit = ""]) =>
+      sum + Number(amount) * (UNITS.find(([names]) => names.test(unit))?.[1] ?? Number.NaN),
+    0,
+  );
+  return Number.isNaN(total) ? undefined : Math.round(total);
+}

@@ -3,6 +3,7 @@ import type { Actor, AgentEntry, Role, Roster, Scope } from "../core/actor";
 import type { Authority } from "../core/policy/quorum";
 import { NO_RULES, type Policy } from "../core/policy/rule";
 import { Refusal } from "../core/refusal";
+import { compilePolicy } from "../core/settings/policy";
 import type { Db } from "../store/database";
 import { placeholders } from "../store/insert-rows";
 import { perStore, type Store } from "../store/store";
@@ -83,10 +84,16 @@ async function snapshotAt(store: Store, db: Db, { id: workspaceId, slug, version
     ...agents.map(({ digest, name }) => [digest ?? "", { agent: name }] as const),
     ...tokens.map(({ digest, email }) => [digest, { email }] as const),
   ]);
-  const policy: Policy = NO_RULES;
+  const policy = await policyOf(db, workspaceId, cached?.policy);
   const snapshot = { id: workspaceId, slug, version, roster, holders, policy };
   cacheOf(store).set(workspaceId, snapshot);
   return snapshot;
+}
+
+async function policyOf(db: Db, workspaceId: number, known: Policy = NO_RULES): Promise<Policy> {
+  const latest = await db.settings.findFirst({ where: { workspaceId }, orderBy: { version: "desc" } });
+  if (!latest) return NO_RULES;
+  return latest.version === known.version ? known : compilePolicy(latest.text, latest.version);
 }
 
 /** The actor with the access that they have now, which may have changed since their request began. */

@@ -20,7 +20,7 @@ import { changesSchema } from "./changes";
 function shorthand<Shape extends z.ZodRawShape>(main: keyof Shape, shape: Shape) {
   return z.preprocess(
     (value) => (typeof value === "string" || isNumber(value) ? { [main]: String(value) } : value),
-    z.object(shape, expecting("an object or text")),
+    z.looseObject(shape, expecting("an object or text")),
   );
 }
 

@@ -79,7 +79,7 @@ function isReviewed(outcome: Outcome): boolean {
 
 function defaultVerdict(policy: Policy): Verdict {
   const consequence = policy.default === "deny" ? "the default is to deny" : "a person decides";
-  return { outcome: policy.default, reason: `No rule matches, so ${consequence}.` };
+  return { outcome: policy.default, reason: `No rule matches: ${consequence}.` };
 }
 
 /** A condition that cannot be evaluated never allows, and never denies outright either. */

@@ -1,0 +1,117 @@
+import { Environment } from "@marcbachmann/cel-js";
+import Big from "big.js";
+import type { RE2JS } from "re2js";
+import { shorten } from "../../text";
+import type { Facts, Unevaluable } from "../rule";
+import { isNumeric, toBig, truncate } from "./numbers";
+import { asIds, asNumber, combine, equals, isIn, Oversized, order, weightOf } from "./operators";
+import { Rewriter } from "./rewrite";
+import { VARIABLES, valuesOf } from "./variables";
+
+/** What one expression may spend. Past it, the expression cannot be evaluated, which never allows. */
+const FUEL = 2_000_000;
+const FUEL_PER_TURN = 200;
+const FUEL_PER_MATCHED_CHARACTER = 20;
+
+/** Evaluation is synchronous, so one of these serves every expression in turn. */
+const running: { fuel: number; constants: unknown[] } = { fuel: 0, constants: [] };
+
+function spend(cost: () => number): void {
+  if (running.fuel >= 0) running.fuel -= cost();
+  if (running.fuel < 0) throw new Error("the input is too large for this expression");
+}
+
+function withVariables(): Environment {
+  const environment = new Environment({
+    homogeneousAggregateLiterals: false,
+    limits: { maxAstNodes: 20_000, maxDepth: 200 },
+  });
+  for (const [name, { type }] of Object.entries(VARIABLES)) environment.registerVariable(name, type);
+  return environment;
+}
+
+const asWritten = withVariables();
+
+const asRewritten = withVariables()
+  .registerType("decimal", Big)
+  .registerType("oversized", Oversized)
+  .registerFunction("_constant(int): dyn", (index: bigint) => running.constants[Number(index)])
+  .registerFunction("_equals(dyn, dyn): bool", equals)
+  .registerFunction("_in(dyn, dyn): bool", isIn)
+  .registerFunction("_less(dyn, dyn): bool", (left, right) => order(left, right) < 0)
+  .registerFunction("_atMost(dyn, dyn): bool", (left, right) => order(left, right) <= 0)
+  .registerFunction("_greater(dyn, dyn): bool", (left, right) => order(left, right) > 0)
+  .registerFunction("_atLeast(dyn, dyn): bool", (left, right) => order(left, right) >= 0)
+  .registerFunction("_combine(dyn, string, dyn): dyn", combine)
+  .registerFunction("_ids(dyn): dyn", asIds)
+  .registerFunction("_number(dyn): dyn", asNumber)
+  .registerFunction("_int(dyn): dyn", (value) => truncate(asNumber(value)))
+  .registerFunction("_text(dyn): string", (value) =>
+    String(typeof value === "string" || typeof value === "boolean" ? value : asNumber(value)),
+  )
+  .registerFunction("_metered(dyn): dyn", (value) => {
+    spend(() => weightOf(value));
+    return value;
+  })
+  .registerFunction("_range(dyn): dyn", (range) => {
+    spend(() => (range?.size ?? range?.length ?? 0) * FUEL_PER_TURN);
+    return range;
+  })
+  .registerFunction("_matches(string, int): bool", (text: string, index: bigint) => {
+    spend(() => text.length * FUEL_PER_MATCHED_CHARACTER);
+    return (running.constants[Number(index)] as RE2JS).test(text);
+  });
+
+export interface Expression<Value> {
+  variables: readonly string[];
+  evaluate(facts: Facts): Value | Unevaluable;
+}
+
+/** The library's messages go on to quote the source. */
+export function problemIn(error: unknown): string {
+  const [firstLine = ""] = String(error instanceof Error ? error.message : error).split("\n", 1);
+  return `${shorten(firstLine, 200).replace(/\.$/, "")}.`;
+}
+
+function compile<Value>(
+  source: string,
+  types: string[],
+  wanted: string,
+  accept: (value: unknown) => Value | undefined,
+): Expression<Value> {
+  const checked = asWritten.check(source);
+  if (!checked.valid) throw checked.error;
+  if (![...types, "dyn"].includes(String(checked.type))) throw new Error(`it must give ${wanted}`);
+
+  const rewriter = new Rewriter();
+  const program = asRewritten.parse(rewriter.print(asWritten.parse(source).ast));
+  const recheck = program.check();
+  if (!recheck.valid) throw recheck.error;
+  const variables = [...rewriter.variables];
+
+  function evaluate(facts: Facts): Value | Unevaluable {
+    running.fuel = FUEL;
+    running.constants = rewriter.constants;
+    // A missing field is routine here, and its stack trace would cost more than the whole rule.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
+    try {
+      return accept(program(valuesOf(facts, variables))) ?? { error: `it did not give ${wanted}.` };
+    } catch (error) {
+      return { error: problemIn(error) };
+    } finally {
+      Error.stackTraceLimit = stackTraceLimit;
+    }
+  }
+  return { variables, evaluate };
+}
+
+export function compileCondition(source: string): Expression<boolean> {
+  return compile(source, ["bool"], "true or false", (value) => (typeof value === "boolean" ? value : undefined));
+}
+
+export function compileAmount(source: string): Expression<Big> {
+  return compile(source, ["int", "uint", "double"], "a number", (value) =>
+    isNumeric(value) ? toBig(value) : undefined,
+  );
+}

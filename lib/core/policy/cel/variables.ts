@@ -1,0 +1,54 @@
+import { isNumber, isObject } from "../../json/value";
+import type { Facts } from "../rule";
+import { parseNumeric } from "./numbers";
+import { Oversized } from "./operators";
+
+/** Maps, because the evaluator takes an object with a `constructor` key for an instance of some class. */
+function toCel(value: unknown): unknown {
+  if (isNumber(value)) return parseNumeric(String(value)) ?? new Oversized();
+  if (Array.isArray(value)) return value.map(toCel);
+  if (!isObject(value)) return value;
+  const map = new Map<string, unknown>();
+  for (const key of Object.keys(value)) {
+    if (value[key] !== undefined) map.set(key, toCel(value[key]));
+  }
+  return map;
+}
+
+/** An absent word is empty rather than missing, so that leaving a claim out is no error. */
+function claimsOf({ envelope }: Facts) {
+  const { actor, goal, approval, policy_decision: decision } = envelope;
+  return {
+    risk_class: envelope.risk_class ?? "",
+    policy_decision: { status: decision?.status ?? "" },
+    approval: { owner_role: approval?.owner_role ?? "", owner: approval?.owner ?? "", status: approval?.status ?? "" },
+    actor: { type: actor?.type ?? "", id: actor?.id ?? "", skill: actor?.skill ?? "" },
+    goal: { id: goal?.id ?? "", name: goal?.name ?? "" },
+    priority: envelope.priority ?? "",
+    confidence: envelope.confidence,
+    rollback: { reversible: envelope.rollback?.reversible },
+  };
+}
+
+export const VARIABLES: Record<string, { type: string; read(facts: Facts): unknown }> = {
+  action: { type: "map", read: ({ envelope }) => envelope.action },
+  record: { type: "map", read: ({ envelope }) => envelope.affected_record ?? {} },
+  evidence: { type: "list", read: ({ envelope }) => envelope.source_evidence ?? [] },
+  changes: { type: "list", read: ({ envelope }) => envelope.changes ?? [] },
+  agent: { type: "string", read: ({ agent }) => agent },
+  tenant: { type: "dyn", read: ({ tenant }) => tenant },
+  claimed: { type: "map", read: claimsOf },
+};
+
+const converted = new WeakMap<Facts, Record<string, unknown>>();
+
+/** Each variable is converted when a rule first reads it, and shared by all later rules. */
+export function valuesOf(facts: Facts, names: readonly string[]): Record<string, unknown> {
+  let values = converted.get(facts);
+  if (!values) {
+    values = {};
+    converted.set(facts, values);
+  }
+  for (const name of names) values[name] ??= toCel(VARIABLES[name]?.read(facts));
+  return values;
+}

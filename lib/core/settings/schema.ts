@@ -1,0 +1,96 @@
+import Big from "big.js";
+import { z } from "zod";
+import { condition } from "../envelope/schema";
+import { closedObject, email, expecting, integerBetween, listOf, name, oneOf, text, word } from "../fields";
+import { LIMITS } from "../limits";
+import { compileAmount, compileCondition, type Expression, problemIn } from "../policy/cel/compile";
+import { OUTCOMES } from "../policy/outcome";
+import { DAY, parseDuration } from "../time";
+
+// Inside a rule, a key left blank is an error and never absent: a blank `when` or `limit` would allow everything.
+
+const duration = z.string(expecting("a length of time, such as 30m, 4h or 7d")).transform((value, context) => {
+  const length = parseDuration(value) ?? 0;
+  if (length > 0 && length <= 366 * DAY) return length;
+  context.addIssue({ code: "custom", message: "Must be a length of time up to a year, such as 30m, 4h or 7d." });
+  return z.NEVER;
+});
+
+function expression<Value>(compile: (source: string) => Expression<Value>) {
+  return z
+    .preprocess(
+      (value) => (typeof value === "boolean" || typeof value === "number" ? String(value) : value),
+      z.string(expecting("a CEL expression")),
+    )
+    .transform((source, context) => {
+      try {
+        return compile(source);
+      } catch (error) {
+        context.addIssue({ code: "custom", message: `Not a usable expression: ${problemIn(error)}` });
+        return z.NEVER;
+      }
+    });
+}
+
+function oneOrMore<Item extends z.ZodType>(item: Item) {
+  return z.preprocess(
+    (value) => (typeof value === "string" ? [value] : value),
+    z.array(item, expecting("one value or a list")).min(1, "Must not be empty."),
+  );
+}
+
+const groupName = word.regex(/^[^@:]+$/, "A group's name cannot hold @ or :.");
+
+const approver = word.regex(
+  /^(role:(editor|admin)|agent:[a-z0-9][a-z0-9._-]*|[^\s@:,]+@[^\s@:,]+|[^@:,]+)$/,
+  "Must be a group, an email, role:editor, role:admin or agent:NAME. Put several in a list: [a, b].",
+);
+
+const limit = closedObject({
+  count: integerBetween(0, 1_000_000_000).optional(),
+  sum: expression(compileAmount).optional(),
+  max: z
+    .number(expecting("a number"))
+    .nonnegative("Must not be negative.")
+    .transform((max) => new Big(max))
+    .optional(),
+  per: duration,
+}).refine(
+  ({ count, sum, max }) => (sum === undefined) === (max === undefined) && (count !== undefined || sum !== undefined),
+  "A limit needs count, or sum and max.",
+);
+
+const rule = closedObject({
+  name,
+  target: oneOrMore(word).optional(),
+  operation: oneOrMore(word).optional(),
+  when: expression(compileCondition).optional(),
+  outcome: oneOf(OUTCOMES),
+  reason: text.trim().min(1, "Must not be empty.").max(500, "At most 500 characters.").optional(),
+  risk: word.optional(),
+  approvers: oneOrMore(approver).optional(),
+  approvals: integerBetween(1, 20).optional(),
+  independent: z.boolean(expecting("true or false")).optional(),
+  expires_in: duration.optional(),
+  escalate_after: closedObject({ time: duration, to: oneOrMore(approver) }).optional(),
+  rechecks: listOf(closedObject({ condition, source: word.optional() }), LIMITS.rechecks).optional(),
+  limit: limit.optional(),
+});
+
+export const settingsSchema = closedObject({
+  default: oneOf(["require_approval", "deny"]).optional(),
+  groups: z
+    .record(
+      groupName,
+      z.preprocess(
+        (value) => (typeof value === "string" ? [value] : value),
+        z.array(email, expecting("a list of emails")),
+      ),
+      expecting("groups, each with a list of emails"),
+    )
+    .nullish(),
+  rules: listOf(rule, LIMITS.rules).nullish(),
+});
+
+export type Settings = z.output<typeof settingsSchema>;
+export type RuleSettings = z.output<typeof rule>;
