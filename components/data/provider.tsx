@@ -11,6 +11,7 @@ declare module "@tanstack/react-query" {
 }
 
 function createClient(): QueryClient {
+  let isLeaving = false;
   return new QueryClient({
     defaultOptions: {
       // The server may be on this machine, and a decision must never be queued to be sent later.
@@ -19,7 +20,8 @@ function createClient(): QueryClient {
     },
     queryCache: new QueryCache({
       onError(error) {
-        if (error instanceof Failure && error.code === "unauthenticated") {
+        if (error instanceof Failure && error.code === "unauthenticated" && !isLeaving) {
+          isLeaving = true;
           location.assign(`/sign-in?next=${encodeURIComponent(location.pathname + location.search)}`);
         }
       },

@@ -7,19 +7,14 @@ import { whyCannotDecide } from "../core/lifecycle/decide";
 import type { Proposal } from "../core/lifecycle/proposal";
 import { REVISABLE } from "../core/lifecycle/status";
 import { whyForbidden } from "../core/permissions";
-import { DAY } from "../core/time";
 import type { Card } from "../core/view/card";
 import type { Store } from "../store/store";
 import { getProposal } from "./get";
 import { contentOf, present, timelineOf } from "./present";
 import type { Reference } from "./reference";
+import { relatedTo } from "./related";
 import { loadRevision } from "./revisions";
 import { revisionsSeen } from "./sightings";
-import { parseState, recordKey } from "./writer/tables";
-
-const RECENTLY = 30 * DAY;
-const NEIGHBOURS_READ = 100;
-const NEIGHBOURS_SHOWN = 5;
 
 /** A `Card` as JSON text. */
 export async function readCard(store: Store, person: Person, reference: Reference): Promise<string> {
@@ -41,33 +36,12 @@ export async function readCard(store: Store, person: Person, reference: Referenc
       (awaitsOthers ? "You have approved. It needs someone else too." : null),
     hasApproved,
     isUnseen: REVISABLE.includes(proposal.status) && !seen.includes(proposal.revision.number),
-    related: await relatedTo(store, snapshot.id, proposal),
+    related: await relatedTo(store, snapshot.id, proposal, changes ?? []),
   };
   return spliceJson(JSON.stringify(card), {
     proposal: await present(store, { ...loaded, content }),
     earlier: await earlierRevision(store, snapshot.id, proposal, seen),
   });
-}
-
-async function relatedTo(store: Store, workspaceId: number, proposal: Proposal): Promise<Card["related"]> {
-  const { recordId, record } = proposal.revision;
-  if (recordId === null) return [];
-  const rows = await store.read.proposal.findMany({
-    where: { workspaceId, record: recordKey(recordId) },
-    select: { state: true },
-    orderBy: { id: "desc" },
-    take: NEIGHBOURS_READ,
-  });
-  const matters = ({ status, updatedAt }: Proposal) =>
-    status === "rejected"
-      ? store.clock.now() - updatedAt <= RECENTLY
-      : ["pending", "needs_revision", "approved", "executing", "unknown"].includes(status);
-  return rows
-    .map(parseState)
-    .filter((other) => other.id !== proposal.id && other.tenant === proposal.tenant)
-    .filter((other) => other.revision.record?.toLowerCase() === record?.toLowerCase() && matters(other))
-    .slice(0, NEIGHBOURS_SHOWN)
-    .map(({ id, status, revision }) => ({ id, status, title: revision.title }));
 }
 
 async function earlierRevision(store: Store, workspaceId: number, proposal: Proposal, seen: number[]): Promise<string> {

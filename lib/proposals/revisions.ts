@@ -1,6 +1,5 @@
 import DataLoader from "dataloader";
 import type { RevisionContent } from "../core/envelope/revision";
-import type { Db } from "../store/database";
 import { perStore, type Store } from "../store/store";
 
 export interface RevisionKey {
@@ -12,30 +11,30 @@ export interface RevisionKey {
 /** Small, because each may hold megabytes. */
 const REVISIONS_PER_QUERY = 32;
 
-async function findRevisions(db: Db, keys: readonly RevisionKey[]) {
-  const among = (field: keyof RevisionKey) => ({ in: [...new Set(keys.map((key) => key[field]))] });
-  const rows = await db.revision.findMany({
-    where: { workspaceId: among("workspaceId"), proposalId: among("proposalId"), number: among("number") },
-  });
-  return keys.map(({ workspaceId, proposalId, number }) =>
-    rows.find((row) => row.proposalId === proposalId && row.number === number && row.workspaceId === workspaceId),
+/** Plain SQL, because each answer about a proposal waits for it. */
+async function findRevisions(store: Store, keys: readonly RevisionKey[]) {
+  const one = `SELECT CAST(? AS INTEGER) AS "position", "id", "envelope", "changes", "evidence", "target" FROM "Revision"
+    WHERE "workspaceId" = ? AND "proposalId" = ? AND "number" = ?`;
+  const rows = await store.query<RevisionContent & { position: number }>(
+    store.read,
+    keys.map(() => one).join(" UNION ALL "),
+    keys.flatMap(({ workspaceId, proposalId, number }, position) => [position, workspaceId, proposalId, number]),
   );
+  const found = new Map(rows.map(({ position, ...content }) => [position, content]));
+  return keys.map((_key, position) => found.get(position));
 }
 
 const loaderOf = perStore(
   "revision-loader",
   (store) =>
-    new DataLoader((keys: readonly RevisionKey[]) => findRevisions(store.read, keys), {
+    new DataLoader((keys: readonly RevisionKey[]) => findRevisions(store, keys), {
       cache: false,
       maxBatchSize: REVISIONS_PER_QUERY,
     }),
 );
 
-export async function findRevision(store: Store, key: RevisionKey): Promise<RevisionContent | undefined> {
-  const row = await loaderOf(store).load(key);
-  return (
-    row && { id: row.id, envelope: row.envelope, changes: row.changes, evidence: row.evidence, target: row.target }
-  );
+export function findRevision(store: Store, key: RevisionKey): Promise<RevisionContent | undefined> {
+  return loaderOf(store).load(key);
 }
 
 export async function loadRevision(store: Store, key: RevisionKey): Promise<RevisionContent> {

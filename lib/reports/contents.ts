@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { hashedTextOf } from "../core/envelope/revision";
+import { hashedTextOf, type RevisionContent } from "../core/envelope/revision";
 import { spliceJson } from "../core/json/stringify";
 import type { Proposal } from "../core/lifecycle/proposal";
 import { decisionView } from "../core/view/summary";
@@ -8,6 +8,7 @@ import { findContent, findRevision } from "../proposals/revisions";
 import { parseState } from "../proposals/writer/tables";
 import type { Row } from "../store/database";
 import type { Store } from "../store/store";
+import { altered } from "./chain-check";
 
 const EVENTS_AT_ONCE = 32;
 
@@ -71,7 +72,7 @@ export async function* withContents(
         const extras: Extras = {};
         if (proposal && number && hash && wanted(event, hash)) {
           const content = await findRevision(store, { workspaceId, proposalId: proposal.id, number });
-          if (content) extras.content = hashedTextOf(content, proposal);
+          if (content) extras.content = textOf(event, content, proposal);
           if (options.outcomes) extras.outcome = await outcomeOf(store, workspaceId, proposal);
         }
         const attachment = content_hash && (await findContent(store, workspaceId, content_hash));
@@ -79,6 +80,14 @@ export async function* withContents(
         return { event, extras };
       }),
     );
+  }
+}
+
+function textOf(event: Row.Event, content: RevisionContent, proposal: Proposal): string {
+  try {
+    return hashedTextOf(content, proposal);
+  } catch {
+    throw altered(event.seq, `the stored revision of proposal ${proposal.id} is no longer JSON`);
   }
 }
 

@@ -10,17 +10,27 @@ export type Db = Prisma.TransactionClient;
 
 export type SqlValue = string | number | null;
 
+/** An INSERT, cut where its rows go. */
+export interface Insert {
+  into: string;
+  row: string;
+  onConflict: string;
+}
+
 /** All that differs between SQLite and PostgreSQL. */
 export interface Database {
   provider: Provider;
   /** Sees only what is committed. Never write through it. */
   read: Db;
   transaction<Result>(work: (db: Db) => Promise<Result>): Promise<Result>;
-  /** Turns `?` placeholders into this database's own. */
-  sql(statement: string): string;
+  /** Plain SQL with `?` placeholders, for the few statements that bound the rate of requests. */
+  query<Result>(db: Db, statement: string, values: SqlValue[]): Promise<Result[]>;
+  insert(db: Db, statement: Insert, rows: SqlValue[][]): Promise<void>;
   /** A time as a parameter of raw SQL. */
   time(instant: number): SqlValue;
-  /** SQL for the time that all nodes agree on, in milliseconds; NULL where there is only one machine. */
+  /** SQL that reads a column or an expression of time as milliseconds. */
+  millisecondsSql(time: string): string;
+  /** SQL for the time that all nodes agree on; NULL where there is only one machine. */
   clockSql: string;
   /** SQL, for a workspace's row, that tells other nodes about its new events once they are committed. */
   notifySql: string;

@@ -4,12 +4,15 @@ import { Refusal } from "../core/refusal";
 import { type Database, TRANSACTION_LIMITS } from "./database";
 import { PrismaClient } from "./generated/postgresql/client";
 import type { PrismaClient as SharedClient } from "./generated/sqlite/client";
+import { placeholders } from "./insert-rows";
 import { log } from "./log";
 import { APPLIED_VERSION, MIGRATION_TABLE, migrationsAfter } from "./migrations";
 
 const CHANNEL = "countersign_events";
 const CONNECT_TIMEOUT = 5_000;
 const RECONNECT_DELAY = 1_000;
+/** Well under the limit on parameters. */
+const ROWS_PER_STATEMENT = 500;
 
 export async function openPostgresql(connectionString: string): Promise<Database> {
   const options = { connectionString, connectionTimeoutMillis: CONNECT_TIMEOUT };
@@ -21,13 +24,17 @@ export async function openPostgresql(connectionString: string): Promise<Database
     provider: "postgresql",
     read: client,
     transaction: (work) => client.$transaction(work, TRANSACTION_LIMITS),
-    sql(statement) {
-      let position = 0;
-      return statement.replaceAll("?", () => `$${++position}`);
+    query: (db, statement, values) => db.$queryRawUnsafe(numbered(statement), ...values),
+    async insert(db, { into, row, onConflict }, rows) {
+      for (let start = 0; start < rows.length; start += ROWS_PER_STATEMENT) {
+        const some = rows.slice(start, start + ROWS_PER_STATEMENT);
+        await db.$executeRawUnsafe(numbered(`${into} ${placeholders(some.length, row)} ${onConflict}`), ...some.flat());
+      }
     },
     time: (instant) => new Date(instant).toISOString(),
-    clockSql: "floor(extract(epoch FROM clock_timestamp()) * 1000)::float8",
-    notifySql: `pg_notify('${CHANNEL}', "id"::text)`,
+    millisecondsSql: (time) => `floor(extract(epoch FROM ${time}) * 1000)::float8`,
+    clockSql: "clock_timestamp()",
+    notifySql: `pg_notify('${CHANNEL}', "id"::text)::text`,
     listen(onEvents) {
       stopListening = listen(options, onEvents);
     },
@@ -37,6 +44,11 @@ export async function openPostgresql(connectionString: string): Promise<Database
       await client.$disconnect();
     },
   };
+}
+
+function numbered(statement: string): string {
+  let position = 0;
+  return statement.replaceAll("?", () => `$${++position}`);
 }
 
 async function migrate(options: pg.ClientConfig): Promise<void> {

@@ -2,10 +2,11 @@ import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
 import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import Sqlite from "better-sqlite3";
+import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
 import pRetry from "p-retry";
 import { Refusal } from "../core/refusal";
-import { type Database, TRANSACTION_LIMITS } from "./database";
+import { type Database, type Db, type SqlValue, TRANSACTION_LIMITS } from "./database";
 import { PrismaClient } from "./generated/sqlite/client";
 import { APPLIED_VERSION, MIGRATION_TABLE, migrationsAfter } from "./migrations";
 import { cannotWrite, prepareDataFolder } from "./secret";
@@ -15,41 +16,78 @@ const WRITER_PRAGMAS = [
   "synchronous = FULL",
   "foreign_keys = ON",
   "wal_autocheckpoint = 10000",
+  "temp_store = MEMORY",
   "journal_size_limit = 67108864",
 ];
 
+/** For the whole process: waiting for a lock blocks it, so it must never wait for one that it holds itself. */
+const oneAtATime = pLimit(1);
+
 export async function openSqlite(folder: string): Promise<Database> {
   const file = await prepareFile(folder);
-  const connect = (readonly: boolean) =>
-    new PrismaClient({
-      adapter: new PrismaBetterSqlite3(
-        { url: file, readonly, timeout: BUSY_TIMEOUT },
-        { timestampFormat: "unixepoch-ms" },
-      ),
-    });
 
   // The adapter has one connection. Anything sent through it during a transaction would join that
   // transaction and share its fate, so it serves one transaction at a time and reads have their own.
-  const writer = connect(false);
-  const oneAtATime = pLimit(1);
-  for (const pragma of WRITER_PRAGMAS) await writer.$queryRawUnsafe(`PRAGMA ${pragma}`);
-  const reader = connect(true);
+  const writer = await connect(file, { readonly: false });
+  const reader = await connect(file, { readonly: true });
+  for (const pragma of WRITER_PRAGMAS) writer.connection.pragma(pragma);
+
+  function prepared(db: Db, statement: string) {
+    if (db === reader.client) return reader.prepare(statement);
+    // After Prisma has timed a transaction out, a statement would otherwise commit by itself.
+    if (!writer.connection.inTransaction) throw new Error("The transaction has ended");
+    return writer.prepare(statement);
+  }
 
   return {
     provider: "sqlite",
-    read: reader,
-    transaction: (work) => oneAtATime(() => writer.$transaction(work, TRANSACTION_LIMITS)),
-    sql: (statement) => statement,
+    read: reader.client,
+    transaction: (work) =>
+      oneAtATime(() => {
+        // A COMMIT that failed can leave its transaction open, and the adapter would then never start another.
+        if (writer.connection.inTransaction) writer.connection.exec("ROLLBACK");
+        return writer.client.$transaction(work, TRANSACTION_LIMITS);
+      }),
+    query: async <Result>(db: Db, statement: string, values: SqlValue[]) =>
+      prepared(db, statement).all(values) as Result[],
+    async insert(db, { into, row, onConflict }, rows) {
+      const statement = prepared(db, `${into} ${row} ${onConflict}`);
+      for (const values of rows) statement.run(values);
+    },
     time: (instant) => instant,
+    millisecondsSql: (time) => time,
     clockSql: "NULL",
     notifySql: "NULL",
     listen: () => {},
-    optimize: () => oneAtATime(async () => void (await writer.$queryRawUnsafe("PRAGMA optimize = 0x10002"))),
+    optimize: () => oneAtATime(() => void writer.connection.pragma("optimize = 0x10002")),
     async close() {
-      await reader.$disconnect();
-      await oneAtATime(() => writer.$disconnect());
+      await reader.client.$disconnect();
+      await oneAtATime(() => writer.client.$disconnect());
     },
   };
+}
+
+/**
+ * A Prisma client, and the connection under it. Prisma copies every parameter through JSON and prepares
+ * each statement anew, which took a third of intake's time; plain SQL goes straight to the connection.
+ */
+async function connect(file: string, { readonly }: { readonly: boolean }) {
+  const factory = new PrismaBetterSqlite3(
+    { url: file, readonly, timeout: BUSY_TIMEOUT },
+    { timestampFormat: "unixepoch-ms" },
+  );
+  const adapter = await factory.connect();
+  const connection = "client" in adapter && adapter.client instanceof Sqlite ? adapter.client : undefined;
+  if (!connection) throw new Error("Prisma's SQLite adapter no longer exposes its connection");
+
+  const statements = new LRUCache<string, Sqlite.Statement<[SqlValue[]]>>({
+    max: 500,
+    memoMethod: (statement) => connection.prepare<[SqlValue[]]>(statement).safeIntegers(false),
+  });
+  const { provider, adapterName } = factory;
+  const client = new PrismaClient({ adapter: { provider, adapterName, connect: async () => adapter } });
+  await client.$connect();
+  return { client, connection, prepare: (statement: string) => statements.memo(statement) };
 }
 
 async function prepareFile(folder: string): Promise<string> {
@@ -65,7 +103,7 @@ async function prepareFile(folder: string): Promise<string> {
     // Switching to WAL ignores the busy timeout, so simultaneous first starts must try again.
     const shouldRetry = ({ error }: { error: Error }) =>
       error instanceof Sqlite.SqliteError && error.code.startsWith("SQLITE_BUSY");
-    await pRetry(() => migrate(file), { shouldRetry, retries: 5, minTimeout: 20, randomize: true });
+    await pRetry(() => oneAtATime(migrate, file), { shouldRetry, retries: 5, minTimeout: 20, randomize: true });
   } catch (error) {
     if (!(error instanceof Sqlite.SqliteError)) throw error;
     if (/READONLY|CANTOPEN/.test(error.code)) throw cannotWrite(folder);

@@ -26,10 +26,9 @@ const insertContents = rowInserter<Content>(
   "ON CONFLICT DO NOTHING",
 );
 
-type LockedRow = Pick<
-  Row.Workspace,
-  "slug" | "version" | "lastProposal" | "counts" | "lastSeq" | "lastHash" | "lastAt"
->;
+type LockedRow = Pick<Row.Workspace, "slug" | "version" | "lastProposal" | "counts" | "lastSeq" | "lastHash"> & {
+  lastAt: number;
+};
 
 /** A workspace whose row this transaction holds. What is set or logged here commits with everything else. */
 export class LockedWorkspace {
@@ -50,9 +49,9 @@ export class LockedWorkspace {
   ) {
     this.slug = row.slug;
     this.counts = JSON.parse(row.counts);
-    this.version = Number(row.version);
-    this.lastProposal = Number(row.lastProposal);
-    this.head = { seq: Number(row.lastSeq), hash: row.lastHash, at: row.lastAt.getTime() };
+    this.version = row.version;
+    this.lastProposal = row.lastProposal;
+    this.head = { seq: row.lastSeq, hash: row.lastHash, at: row.lastAt };
   }
 
   log(event: NewEvent): void {
@@ -71,10 +70,11 @@ export class LockedWorkspace {
     const { store, db, id, head } = this;
     await insertContents(store, db, id, this.contents.splice(0));
     await insertEvents(store, db, id, this.events.splice(0));
-    await db.$executeRawUnsafe(
-      store.sql(`UPDATE "Workspace" SET "version" = ?, "lastProposal" = ?, "counts" = ?, "lastSeq" = ?, "lastHash" = ?, "lastAt" = ?
-        WHERE "id" = ? RETURNING ${store.notifySql}`),
-      ...[this.version, this.lastProposal, JSON.stringify(this.counts), head.seq, head.hash, store.time(head.at), id],
+    await store.query(
+      db,
+      `UPDATE "Workspace" SET "version" = ?, "lastProposal" = ?, "counts" = ?, "lastSeq" = ?, "lastHash" = ?, "lastAt" = ?
+        WHERE "id" = ? RETURNING ${store.notifySql}`,
+      [this.version, this.lastProposal, JSON.stringify(this.counts), head.seq, head.hash, store.time(head.at), id],
     );
   }
 }
@@ -112,10 +112,12 @@ export function withWorkspace<Result>(store: Store, id: number, work: (workspace
 }
 
 async function lockRow(store: Store, db: Db, id: number): Promise<LockedWorkspace> {
-  const [row] = await db.$queryRawUnsafe<(LockedRow & { now: number | null })[]>(
-    store.sql(`UPDATE "Workspace" SET "version" = "version" WHERE "id" = ?
-      RETURNING "slug", "version", "lastProposal", "counts", "lastSeq", "lastHash", "lastAt", ${store.clockSql} AS "now"`),
-    id,
+  const [row] = await store.query<LockedRow & { now: number | null }>(
+    db,
+    `UPDATE "Workspace" SET "version" = "version" WHERE "id" = ?
+      RETURNING "slug", "version", "lastProposal", "counts", "lastSeq", "lastHash",
+        ${store.millisecondsSql('"lastAt"')} AS "lastAt", ${store.millisecondsSql(store.clockSql)} AS "now"`,
+    [id],
   );
   if (!row) throw new Refusal("not_found", "No such workspace.");
   if (row.now !== null) store.clock.set(row.now);

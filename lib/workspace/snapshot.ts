@@ -35,16 +35,10 @@ const loaderOf = perStore(
     new DataLoader<number, Snapshot | undefined>(
       async (ids) => {
         const distinct = [...new Set(ids)];
-        const stamps = await store.read.$queryRawUnsafe<Stamp[]>(
-          store.sql(`SELECT "id", "slug", "version" FROM "Workspace" WHERE "id" IN (${placeholders(distinct.length)})`),
-          ...distinct,
-        );
+        const statement = `SELECT "id", "slug", "version" FROM "Workspace" WHERE "id" IN (${placeholders(distinct.length)})`;
         const snapshots = new Map<number, Snapshot>();
-        for (const { id, slug, version } of stamps) {
-          snapshots.set(
-            Number(id),
-            await snapshotAt(store, store.read, { id: Number(id), slug, version: Number(version) }),
-          );
+        for (const stamp of await store.query<Stamp>(store.read, statement, distinct)) {
+          snapshots.set(stamp.id, await snapshotAt(store, store.read, stamp));
         }
         return ids.map((id) => snapshots.get(id));
       },

@@ -24,7 +24,9 @@ export function beginRevision({ hash, envelope }: StagedRevision, lineage: Linea
   const facts = { envelope, agent: origin.agent.name, tenant: origin.tenant };
   const { classification, charges } = classify(facts, policy, { budgets, personOnly: origin.personOnly, charged: [] });
   const revision: RevisionHead = {
-    ...lineage,
+    number: lineage.number,
+    edited: lineage.edited,
+    diffOutdated: lineage.diffOutdated,
     hash,
     createdAt: now,
     title: titleOf(envelope),

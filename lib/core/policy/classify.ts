@@ -58,7 +58,6 @@ export function classify(facts: Facts, policy: Policy, circumstances: Circumstan
     circumstances.personOnly !== null || !matches.some((match) => isReviewed(match.outcome) && !match.rule.readsClaims);
   const allQuorums = takesPerson ? withPerson(quorums) : quorums;
 
-  const expiries = matches.flatMap(({ rule }) => rule.expiresIn ?? []);
   const classification: Classification = {
     version: policy.version,
     outcome,
@@ -66,7 +65,7 @@ export function classify(facts: Facts, policy: Policy, circumstances: Circumstan
     rules: matches.map(({ rule, outcome, reason }) => ({ name: rule.name, outcome, reason })),
     ...riskOf(matches, facts, outcome),
     quorums: isReviewed(outcome) ? allQuorums : [],
-    expiresIn: expiries.length > 0 ? Math.min(...expiries) : DEFAULT_EXPIRY,
+    expiresIn: expiryOf(matches),
     rechecks: matches.flatMap(({ rule }) => rule.rechecks),
   };
   const charges = outcome === "allow" ? prices.filter((price): price is Charge => typeof price !== "string") : [];
@@ -95,6 +94,12 @@ function pricesOf(matches: Match[], facts: Facts, { budgets, charged }: Circumst
   return matches.flatMap(({ rule }) =>
     rule.limit && !charged.includes(rule.name) ? [priceOf(rule, rule.limit, facts, budgets)] : [],
   );
+}
+
+/** The shortest that any rule gives. One that reads claims can shorten the default, but not replace it. */
+function expiryOf(matches: Match[]): number {
+  const replacesDefault = matches.some(({ rule }) => rule.expiresIn !== null && !rule.readsClaims);
+  return Math.min(...matches.flatMap(({ rule }) => rule.expiresIn ?? []), ...(replacesDefault ? [] : [DEFAULT_EXPIRY]));
 }
 
 function riskOf(matches: Match[], { envelope }: Facts, outcome: Outcome): Pick<Classification, "risk" | "riskFrom"> {

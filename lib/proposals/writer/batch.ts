@@ -1,6 +1,7 @@
 import type { Actor, Agent } from "../../core/actor";
 import { readEnvelope, type StagedRevision } from "../../core/envelope/revision";
 import type { Envelope } from "../../core/envelope/schema";
+import { touchedBy } from "../../core/envelope/touched";
 import { advance, type Command } from "../../core/lifecycle/advance";
 import { needsReclassifying } from "../../core/lifecycle/catch-up";
 import type { Context, Draft } from "../../core/lifecycle/draft";
@@ -8,10 +9,11 @@ import { noSuchProposal } from "../../core/lifecycle/guards";
 import type { Proposal } from "../../core/lifecycle/proposal";
 import { isReplay, open, type Submission } from "../../core/lifecycle/submit";
 import type { Refusal } from "../../core/refusal";
+import type { Row } from "../../store/database";
 import type { LockedWorkspace } from "../../store/write";
 import { asOf, lockedSnapshot, type Snapshot } from "../../workspace/snapshot";
 import { Ledger } from "./ledger";
-import { insertRevisions, loadById, loadLatest, type StoredRevision, saveProposals } from "./tables";
+import { insertRevisions, insertTouches, loadById, loadLatest, type StoredRevision, saveProposals } from "./tables";
 
 export type Task = { actor: Agent; submission: Submission } | { actor: Actor; id: number; command: Command };
 
@@ -44,6 +46,7 @@ class Batch {
   private readonly envelopeTexts = new Map<number, string>();
   private readonly changed = new Map<number, Proposal>();
   private readonly revisions: StoredRevision[] = [];
+  private readonly touches: Omit<Row.Touch, "workspaceId">[] = [];
   private readonly ledger: Ledger;
   private readonly context: Context;
 
@@ -90,6 +93,7 @@ class Batch {
     const { store, db, id } = this.workspace;
     await saveProposals(store, db, id, [...this.changed.values()]);
     await insertRevisions(store, db, id, this.revisions);
+    await insertTouches(store, db, id, this.touches);
     await this.ledger.save();
   }
 
@@ -131,7 +135,12 @@ class Batch {
 
     this.proposals.set(proposal.id, proposal);
     this.changed.set(proposal.id, proposal);
-    if (staged) this.revisions.push({ proposalId: proposal.id, number: proposal.revision.number, ...staged });
+    if (staged) {
+      const [proposalId, revision] = [proposal.id, proposal.revision.number];
+      this.revisions.push({ proposalId, number: revision, hash: staged.hash, content: staged.content });
+      for (const key of touchedBy(staged.envelope.changes ?? [], proposal))
+        this.touches.push({ key, proposalId, revision });
+    }
     for (const event of events) this.workspace.log(event);
     for (const content of contents) this.workspace.keep(content);
     for (const charge of charges) this.ledger.charge(charge);

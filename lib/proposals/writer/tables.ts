@@ -2,6 +2,7 @@ import type { RevisionContent } from "../../core/envelope/revision";
 import { dueAt, type Proposal } from "../../core/lifecycle/proposal";
 import { reviewingAgents } from "../../core/lifecycle/visibility";
 import { storable, wordsOf } from "../../core/text";
+import type { Row } from "../../store/database";
 import { placeholders, rowInserter } from "../../store/insert-rows";
 import type { LockedWorkspace } from "../../store/write";
 
@@ -64,11 +65,15 @@ export const insertRevisions = rowInserter<StoredRevision>("Revision", {
   envelope: ({ content }) => content.envelope,
 });
 
+export const insertTouches = rowInserter<Omit<Row.Touch, "workspaceId">>("Touch", {
+  key: (touch) => touch.key,
+  proposalId: (touch) => touch.proposalId,
+  revision: (touch) => touch.revision,
+});
+
 async function select(workspace: LockedWorkspace, idsSql: string, values: (string | number)[]): Promise<Proposal[]> {
-  const statement = workspace.store.sql(
-    `SELECT "state" FROM "Proposal" WHERE "workspaceId" = ? AND "id" IN (${idsSql})`,
-  );
-  const rows = await workspace.db.$queryRawUnsafe<{ state: string }[]>(statement, workspace.id, ...values);
+  const statement = `SELECT "state" FROM "Proposal" WHERE "workspaceId" = ? AND "id" IN (${idsSql})`;
+  const rows = await workspace.store.query<{ state: string }>(workspace.db, statement, [workspace.id, ...values]);
   return rows.map(parseState);
 }
 

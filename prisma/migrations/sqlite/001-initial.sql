@@ -138,6 +138,14 @@ CREATE TABLE "Revision" (
   PRIMARY KEY ("workspaceId", "proposalId", "number")
 );
 
+CREATE TABLE "Touch" (
+  "workspaceId" INTEGER NOT NULL,
+  "key" TEXT NOT NULL,
+  "proposalId" INTEGER NOT NULL,
+  "revision" INTEGER NOT NULL,
+  PRIMARY KEY ("workspaceId", "key", "proposalId", "revision")
+);
+
 CREATE TABLE "Sighting" (
   "workspaceId" INTEGER NOT NULL,
   "proposalId" INTEGER NOT NULL,

@@ -1,4 +1,4 @@
-import { Environment } from "@marcbachmann/cel-js";
+import { Environment, EvaluationError } from "@marcbachmann/cel-js";
 import Big from "big.js";
 import type { RE2JS } from "re2js";
 import { shorten } from "../../text";
@@ -21,18 +21,10 @@ function spend(cost: () => number): void {
   if (running.fuel < 0) throw new Error("the input is too large for this expression");
 }
 
-function withVariables(): Environment {
-  const environment = new Environment({
-    homogeneousAggregateLiterals: false,
-    limits: { maxAstNodes: 20_000, maxDepth: 200 },
-  });
-  for (const [name, { type }] of Object.entries(VARIABLES)) environment.registerVariable(name, type);
-  return environment;
-}
-
-const asWritten = withVariables();
-
-const asRewritten = withVariables()
+const environment = new Environment({
+  homogeneousAggregateLiterals: false,
+  limits: { maxAstNodes: 20_000, maxDepth: 200 },
+})
   .registerType("decimal", Big)
   .registerType("oversized", Oversized)
   .registerFunction("_constant(int): dyn", (index: bigint) => running.constants[Number(index)])
@@ -62,6 +54,8 @@ const asRewritten = withVariables()
     return (running.constants[Number(index)] as RE2JS).test(text);
   });
 
+for (const [name, { type }] of Object.entries(VARIABLES)) environment.registerVariable(name, type);
+
 export interface Expression<Value> {
   variables: readonly string[];
   evaluate(facts: Facts): Value | Unevaluable;
@@ -73,20 +67,24 @@ export function problemIn(error: unknown): string {
   return `${shorten(firstLine, 200).replace(/\.$/, "")}.`;
 }
 
+/** Reasons reach the audit log, and the library's messages may quote a payload. Only a field that the rule names is safe. */
+function withoutValues(error: unknown): string {
+  if (!(error instanceof EvaluationError) || (error.code === "no_such_key" && error.node?.op === "."))
+    return problemIn(error);
+  return `${error.code.replaceAll("_", " ")}.`;
+}
+
 function compile<Value>(
   source: string,
-  types: string[],
+  type: string,
   wanted: string,
   accept: (value: unknown) => Value | undefined,
 ): Expression<Value> {
-  const checked = asWritten.check(source);
-  if (!checked.valid) throw checked.error;
-  if (![...types, "dyn"].includes(String(checked.type))) throw new Error(`it must give ${wanted}`);
-
   const rewriter = new Rewriter();
-  const program = asRewritten.parse(rewriter.print(asWritten.parse(source).ast));
-  const recheck = program.check();
-  if (!recheck.valid) throw recheck.error;
+  const program = environment.parse(rewriter.print(environment.parse(source).ast));
+  const checked = program.check();
+  if (!checked.valid) throw checked.error;
+  if (![type, "dyn"].includes(String(checked.type))) throw new Error(`it must give ${wanted}`);
   const variables = [...rewriter.variables];
 
   function evaluate(facts: Facts): Value | Unevaluable {
@@ -98,7 +96,7 @@ function compile<Value>(
     try {
       return accept(program(valuesOf(facts, variables))) ?? { error: `it did not give ${wanted}.` };
     } catch (error) {
-      return { error: problemIn(error) };
+      return { error: withoutValues(error) };
     } finally {
       Error.stackTraceLimit = stackTraceLimit;
     }
@@ -107,11 +105,9 @@ function compile<Value>(
 }
 
 export function compileCondition(source: string): Expression<boolean> {
-  return compile(source, ["bool"], "true or false", (value) => (typeof value === "boolean" ? value : undefined));
+  return compile(source, "bool", "true or false", (value) => (typeof value === "boolean" ? value : undefined));
 }
 
 export function compileAmount(source: string): Expression<Big> {
-  return compile(source, ["int", "uint", "double"], "a number", (value) =>
-    isNumeric(value) ? toBig(value) : undefined,
-  );
+  return compile(source, "int", "a number", (value) => (isNumeric(value) ? toBig(value) : undefined));
 }

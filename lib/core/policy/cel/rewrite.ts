@@ -58,7 +58,8 @@ export class Rewriter {
         return this.literal(node.args, node.input.slice(node.start, node.end));
       case "id":
         if (node.args === this.loopVariable) return node.args;
-        if (!Object.hasOwn(VARIABLES, node.args)) throw new Error(`${node.args} is not available in rules`);
+        if (!Object.hasOwn(VARIABLES, node.args))
+          throw new Error(`Unknown variable: ${node.args}. A field of the action is written action.${node.args}`);
         this.variables.add(node.args);
         return node.args;
       case ".":

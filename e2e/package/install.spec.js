@@ -1,0 +1,33 @@
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "../support/fixtures.js";
+import { install, ROOT } from "../support/installation.js";
+import { doTheMainJob } from "../support/main-job.js";
+
+// Without the settings that the npm script above us passes down, as in a user's own shell.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^npm_(config_local|package|lifecycle)/.test(name)),
+);
+const npm = (cwd, ...args) => execFileSync("npm", args, { cwd, env, encoding: "utf8", stdio: "pipe" }).trim();
+
+const SOURCES = {
+  "a tarball": (folder) => join(folder, npm(ROOT, "pack", "--silent", "--pack-destination", folder)),
+  "a git URL (the last commit)": () => `git+file://${ROOT}`,
+};
+
+for (const [name, source] of Object.entries(SOURCES)) {
+  test(`the main job runs from ${name}, installed outside the checkout`, async ({ openPage }) => {
+    const folder = mkdtempSync(join(tmpdir(), "countersign-package-"));
+    writeFileSync(join(folder, "package.json"), "{}");
+    npm(folder, "install", source(folder));
+    const installation = await install({ bin: join(folder, "node_modules", ".bin", "countersign") });
+    try {
+      await doTheMainJob(installation, await openPage());
+    } finally {
+      await installation.remove();
+      rmSync(folder, { recursive: true });
+    }
+  });
+}

@@ -1,0 +1,65 @@
+import { expect } from "vitest";
+import { refund, refusal, test } from "@/e2e/support/world";
+import { DAY } from "../core/time";
+import { showSettings } from "../workspace/settings";
+import { replaySettings } from "./replay";
+
+const allow = (fields = {}) => ({
+  name: "small",
+  target: "stripe",
+  operation: "refund",
+  when: "action.amount_cents <= 100",
+  outcome: "allow",
+  ...fields,
+});
+const of = (amount_cents) => refund({}, { amount_cents });
+
+async function stepsOf(world, settings, by = world.admin) {
+  const steps = [];
+  for await (const step of await replaySettings(world.store, by, { text: JSON.stringify(settings) })) steps.push(step);
+  return steps;
+}
+const reportOf = async (...args) => (await stepsOf(...args)).at(-1).report;
+
+test("what a person rejected or edited, and the draft would allow, comes first; nothing is saved", async ({
+  world,
+}) => {
+  await world.decide(await world.submit(of(50)), "reject");
+  await world.revise(await world.submit(of(60)), of(500), world.editor);
+  await world.approved(of(70));
+  await world.submit(of(1000));
+  await world.submit(of(9000));
+
+  const report = await reportOf(world, {
+    rules: [allow(), { name: "huge", when: "action.amount_cents > 5000", outcome: "deny" }],
+  });
+  expect(report).toMatchObject({ total: 5, changed: 4, rejectedButAllowed: 1 });
+  expect(report.changes.map(({ id, to, objection }) => [id, to, objection])).toEqual([
+    [1, "allow", "rejected"],
+    [2, "allow", "edited"],
+    [5, "deny", null],
+    [3, "allow", null],
+  ]);
+  expect((await showSettings(world.store, world.admin)).version).toBe(0);
+  expect((await refusal(reportOf(world, {}, world.editor))).code).toBe("forbidden");
+});
+
+test("budgets are replayed over time, and the settings in force change nothing", async ({ world }) => {
+  for (const wait of [0, 0, 0, DAY, 0, 0]) {
+    world.jump(wait);
+    await world.submit(of(5));
+  }
+  const limited = { rules: [allow({ limit: { count: 2, per: "1d" } })] };
+  expect((await reportOf(world, limited)).changes.map(({ id }) => id)).toEqual([5, 4, 2, 1]);
+  await world.settings(limited);
+  expect((await reportOf(world, limited)).changed).toBe(0);
+});
+
+test("a long replay reports progress, counts everything, and keeps the oldest rejection on top", async ({ world }) => {
+  await world.decide(await world.submit(of(5)), "reject");
+  await Promise.all(Array.from({ length: 2_100 }, () => world.submit(of(5))));
+  const steps = await stepsOf(world, { rules: [allow()] });
+  const { report } = steps.pop();
+  expect(steps.map(({ done }) => done)).toEqual([0, 1024, 2048]);
+  expect([report.changed, report.changes.length, report.changes[0].id]).toEqual([2_101, 100, 1]);
+});
