@@ -6,6 +6,7 @@ const FLOORS = [
   ["lib/api"],
   ["lib/reports"],
   ["lib/proposals"],
+  ["lib/targets"],
   ["lib/workspace"],
   ["lib/store"],
   ["lib/core"],

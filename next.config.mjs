@@ -4,6 +4,7 @@ export default {
   outputFileTracingRoot: import.meta.dirname,
   // `npm test` checks types; a first start should not wait for that.
   typescript: { ignoreBuildErrors: true },
+  serverExternalPackages: ["kysely", "mysql2"],
   images: { unoptimized: true },
   experimental: {
     // An edited envelope may be 8 MB, and grows when it is sent as a string.

@@ -4,6 +4,7 @@ import { addKeyCommands } from "./commands/key";
 import { describeFailure } from "./commands/run";
 import { addServeCommand } from "./commands/serve";
 import { addSettingsCommands } from "./commands/settings";
+import { addTargetCommands } from "./commands/target";
 import { addTokenCommands } from "./commands/token";
 import { addUserCommands } from "./commands/user";
 import { addWorkspaceCommands } from "./commands/workspace";
@@ -19,6 +20,7 @@ addTokenCommands(program);
 addKeyCommands(program);
 addWorkspaceCommands(program);
 addSettingsCommands(program);
+addTargetCommands(program);
 addAuditCommands(program);
 
 try {

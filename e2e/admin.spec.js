@@ -94,6 +94,7 @@ test("a rule is added from the form, replayed, and saved", async ({ site }) => {
     Operation: "refund",
     "Only when the field": "amount_cents",
     Value: "2500",
+    Then: "Allow",
     Reason: "Small refunds are routine.",
   });
   await expect(page.getByText("This draft would allow 1 proposal that a person rejected.")).toBeVisible();

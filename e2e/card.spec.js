@@ -82,7 +82,10 @@ test("a file diff shows words and line endings, and a huge one says what it fold
   await site.agent.propose(refund({ changes: Array.from({ length: 10_000 }, (_none, id) => row(id)) }));
 
   const page = await site.browse("editor");
-  await expect(cardOf(page, 4)).toContainText("Showing 100 of 10,000 rows");
+  await expect(cardOf(page, 4)).toContainText("10,000 rows updated");
+  await page.getByRole("table").evaluate((table) => table.parentElement.scrollTo(0, 1e9));
+  await expect(page.getByRole("cell", { name: "9999", exact: true })).toBeVisible();
+  expect(await page.getByRole("row").count()).toBeLessThan(60);
   await button(page, "Show 1 unchanged column").click();
   await expect(page.getByRole("columnheader")).toHaveText(["Change", "id", "n", "same"]);
   await page.keyboard.press("j");

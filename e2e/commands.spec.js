@@ -21,6 +21,7 @@ test("results go to stdout alone, and a refusal is one line with exit code 1", a
     [["user", "add", "b@example.com", "--role", "editor", "--password-stdin"], "at least 8", "short\n"],
     [["token", "create", "b@example.com"], "not a member"],
     [["audit", "export", "--from", "01/02/2027"], "Must be a day in UTC"],
+    [["audit", "verify", "--workspace", "defualt"], "no workspace defualt"],
     [["audit", "verify", "missing.jsonl"], "no such file"],
   ]) {
     expect(await attempt(args, { input })).toEqual({

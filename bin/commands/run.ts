@@ -19,8 +19,11 @@ export async function withStore(work: (store: Store) => Promise<void>): Promise<
 export function inWorkspace(
   command: Command,
   work: (store: Store, operator: Operator) => Promise<void>,
+  beforeCreating = (slug: string) => tell(`There was no workspace ${slug}, so it has been created.`),
 ): Promise<void> {
-  return withStore(async (store) => work(store, await operatorOf(store, command.optsWithGlobals().workspace)));
+  return withStore(async (store) =>
+    work(store, await operatorOf(store, command.optsWithGlobals().workspace, beforeCreating)),
+  );
 }
 
 /** Results go to stdout, for scripts. */

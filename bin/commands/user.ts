@@ -5,6 +5,7 @@ import { roleName } from "@/lib/core/permissions";
 import { hasPassword, passwordInput, setPassword } from "@/lib/workspace/account";
 import { issuePasswordReset } from "@/lib/workspace/links";
 import { listMembers, memberInput, removeMember, setMember } from "@/lib/workspace/members";
+import { workspacesOf } from "@/lib/workspace/workspaces";
 import { inWorkspace, print, printRows, tell } from "./run";
 
 /** Read and checked before anything changes, so that a bad password adds nobody. */
@@ -27,6 +28,11 @@ export function addUserCommands(program: Command): void {
         await setMember(store, operator, { email, role });
         if (credentials) await setPassword(store, operator, credentials);
         tell(`${email} has the role ${roleName(role)}.`);
+        const others = (await workspacesOf(store, email)).filter(({ id }) => id !== operator.workspaceId);
+        if (others.length > 0 && !credentials)
+          tell(
+            `This is the existing account from workspace ${others[0]?.slug}: whoever holds its password now has this role.`,
+          );
         if (await hasPassword(store, email)) return;
         tell("They choose a password at this link, which works once, for a day:");
         print(await issuePasswordReset(store, operator, { email }));

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { packageRoot } from "@/lib/store/config";
+import { isIP } from "node:net";
 import { deriveKey } from "@/lib/store/secret";
 import type { Store } from "@/lib/store/store";
 
@@ -18,6 +18,12 @@ function contentSecurityPolicy(nonce: string): string {
   ].join("; ");
 }
 
+/** A proxy on this machine adds the visitor's address last. Anyone else's header is their own word. */
+function addressOf({ socket: { remoteAddress = "" }, headers }: IncomingMessage, isBehindProxy: boolean): string {
+  const forwarded = String(headers["x-forwarded-for"]).split(",").at(-1)?.trim() ?? "";
+  return isBehindProxy && /^(::1$|(::ffff:)?127\.)/.test(remoteAddress) && isIP(forwarded) ? forwarded : remoteAddress;
+}
+
 export async function startPages(store: Store, hostname: string, port: number): Promise<Handler> {
   Object.assign(process.env, {
     NODE_ENV: "production",
@@ -27,7 +33,7 @@ export async function startPages(store: Store, hostname: string, port: number): 
     NEXT_SERVER_ACTIONS_ENCRYPTION_KEY: deriveKey(store.secret, "server-actions").toString("base64"),
   });
   const { default: next } = await import("next");
-  const app = next({ dir: packageRoot(), hostname, port });
+  const app = next({ dir: store.config.root, hostname, port });
   await app.prepare();
   const handle = app.getRequestHandler();
   const publicHost = new URL(store.url).host;
@@ -40,7 +46,7 @@ export async function startPages(store: Store, hostname: string, port: number): 
     headers["content-security-policy"] = policy;
     headers["x-countersign-nonce"] = nonce;
     headers["x-countersign-path"] = request.url;
-    headers["x-countersign-address"] = request.socket.remoteAddress ?? "";
+    headers["x-countersign-address"] = addressOf(request, store.config.url !== undefined);
     // Server actions compare Origin with the host, which a proxy may have rewritten.
     if (headers.origin === store.url) headers["x-forwarded-host"] = publicHost;
 

@@ -3,6 +3,7 @@ import { createServer, type Server } from "node:http";
 import { isIPv6 } from "node:net";
 import { Refusal } from "@/lib/core/refusal";
 import { SECOND } from "@/lib/core/time";
+import { runExecutor } from "@/lib/proposals/execution/executor";
 import { runWorker } from "@/lib/proposals/worker";
 import type { Config } from "@/lib/store/config";
 import { log } from "@/lib/store/log";
@@ -39,7 +40,7 @@ export async function serve(config: Config): Promise<void> {
   });
 
   const stopping = new AbortController();
-  const worker = runWorker(store, stopping.signal);
+  const workers = [runWorker(store, stopping.signal), runExecutor(store, stopping.signal)];
   await Promise.all([announced, pages]);
   const listening = store.url === address ? "" : ` (listening on ${address})`;
   const invitation = (await needsSetUp(store.read))
@@ -50,7 +51,7 @@ export async function serve(config: Config): Promise<void> {
   await Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
   stopping.abort();
   store.feed.drain();
-  await Promise.all([drain(server), worker]);
+  await Promise.all([drain(server), ...workers]);
   await store.close();
   // Next keeps timers of its own.
   process.exit(0);

@@ -16,7 +16,7 @@ export const installStamp = () =>
 export async function installIfNeeded() {
   if (installStamp().isFresh) return;
   progress("Installing dependencies. If SQLite has to be compiled, this takes about two minutes.");
-  await run(["npm", "ci", "--include=dev", "--no-audit"]);
+  await run(["npm", "ci", "--include=dev", "--no-audit", "--loglevel=error"]);
 }
 
 export async function bundleCommand() {

@@ -1,6 +1,6 @@
 // What the npm scripts run. It is plain JavaScript on Node alone, because it starts before anything is installed.
 import { buildIfNeeded, installIfNeeded, installStamp, isPacked } from "./build.js";
-import { withPostgres } from "./postgres.js";
+import { withMariadb, withPostgres } from "./databases.js";
 import { findProgram, progress, run } from "./shell.js";
 
 const [task = "", ...args] = process.argv.slice(2);
@@ -36,6 +36,13 @@ async function suites(postgresUrl) {
   await run(["playwright", "test", "--config", "e2e"], { env, isResult: true });
 }
 
+/** @param {(env: Record<string, string>) => Promise<void>} use */
+function withTargets(use) {
+  return withPostgres({ durable: true }, (postgres) =>
+    withMariadb((mariadb) => use({ COUNTERSIGN_TEST_TARGETS: `${postgres} ${mariadb}` })),
+  );
+}
+
 /** @type {Record<string, () => Promise<void>>} */
 const TASKS = {
   build,
@@ -59,6 +66,18 @@ const TASKS = {
     await build();
     await withPostgres({ durable: false }, suites);
   },
+  async "test-targets"() {
+    await build();
+    progress("SQL targets on SQLite, PostgreSQL and MariaDB");
+    await withTargets(async (targets) => {
+      const env = { ...(await browser()), ...targets };
+      await run(["vitest", "run", "lib/targets"], { env, isResult: true });
+      await run(["playwright", "test", "--config", "e2e", "targets.spec", "--grep", "postgresql|mariadb"], {
+        env,
+        isResult: true,
+      });
+    });
+  },
   async "test-package"() {
     await build();
     await run(["playwright", "test", "--config", "e2e/package"], { env: await browser(), isResult: true });
@@ -66,6 +85,10 @@ const TASKS = {
   async bench() {
     await build();
     const env = await browser();
+    if (args.includes("--targets"))
+      return withTargets((targets) =>
+        run(["node", "e2e/bench/targets.js"], { env: { ...env, ...targets }, isResult: true }),
+      );
     const bench = (/** @type {string} */ url) =>
       run(["node", "e2e/bench/run.js", ...args], { env: { ...env, COUNTERSIGN_TEST_POSTGRES: url }, isResult: true });
     await (args.includes("--postgres") ? withPostgres({ durable: true }, bench) : bench(""));

@@ -75,7 +75,7 @@ export function AuditLog({ publicKey }: { publicKey: string }) {
           empty="No events match these filters."
           columns={[
             { header: "No.", cell: (event) => <span className="text-muted tabular-nums">{event.seq}</span> },
-            { header: "Time", cell: (event) => <Time at={event.at} as="second" /> },
+            { header: "Local time", cell: (event) => <Time at={event.at} as="second" /> },
             {
               header: "Event",
               cell: (event) => <code className="whitespace-nowrap font-mono text-xs">{event.type}</code>,

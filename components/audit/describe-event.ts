@@ -1,10 +1,12 @@
 import { nameOf } from "@/lib/core/actor";
 import type { AuditEvent, EventType } from "@/lib/core/event";
 import type { JsonObject } from "@/lib/core/json/value";
+import { plural } from "@/lib/core/text";
 
 const PHRASES: Record<EventType, string | ((data: JsonObject) => string)> = {
   "proposal.created": "proposed it",
-  "proposal.revised": ({ revision, changed }) => `${changed ? "made" : "renewed it as"} revision ${revision}`,
+  "proposal.revised": ({ revision, changed, left_out: rows }) =>
+    `${rows ? `left ${plural(Number(rows), "row")} out, in` : changed ? "made" : "restaged it as"} revision ${revision}`,
   "proposal.commented": "commented",
   "proposal.reclassified": ({ settings_version }) => `applied version ${settings_version} of the settings to it`,
   "proposal.escalated": ({ to }) => `escalated it to ${to}`,
@@ -19,8 +21,10 @@ const PHRASES: Record<EventType, string | ((data: JsonObject) => string)> = {
   "proposal.withdrawn": "withdrew it",
   "proposal.expired": "recorded that it expired",
   "proposal.stale": "found it stale",
+  "proposal.rechecked": "ran the re-checks",
+  "proposal.deferred": "could not run it yet",
   "proposal.claimed": "claimed it",
-  "proposal.executed": "reported success",
+  "proposal.executed": ({ receipt }) => (receipt ? "committed it" : "reported success"),
   "proposal.failed": "reported failure",
   "proposal.unknown": "recorded that the outcome is unknown",
   "proposal.resolved": ({ outcome }) => `resolved it as ${outcome}`,
@@ -43,6 +47,8 @@ const PHRASES: Record<EventType, string | ((data: JsonObject) => string)> = {
   "token.created": ({ email, name }) => `created the token “${name}” for ${email}`,
   "token.revoked": ({ email, name }) => `revoked the token “${name}” of ${email}`,
   "settings.applied": ({ version }) => `applied version ${version} of the settings`,
+  "secret.set": ({ name }) => `set the secret ${name}`,
+  "target.prepared": ({ name }) => `prepared the target ${name}`,
   "audit.exported": ({ format, content }) => `exported the log as ${format}${content ? ", with content" : ""}`,
 };
 

@@ -4,6 +4,7 @@ import type { Status } from "@/lib/core/lifecycle/status";
 type Input = { id: number } & Record<string, unknown>;
 
 export interface Saved {
+  id: number;
   status: Status;
   hash: string;
   /** Why "save and approve" only saved. */
@@ -17,7 +18,10 @@ export interface ProposalActions {
   resolve: Action<Input, Saved>;
   withdraw: Action<Input, Saved>;
   comment: Action<Input, Saved>;
+  recheck: Action<Input, Saved>;
+  execute: Action<Input & { args?: string }, Saved>;
+  undo: Action<Input, Saved>;
   noteSeen: Action<Input>;
 }
 
-export type OnDone = (message: string, options: { moveOn: boolean; hash?: string }) => void;
+export type OnDone = (message: string, options: { moveOn: boolean; hash: string; startedAt: number }) => void;

@@ -1,7 +1,8 @@
 import { type ReactNode, useState } from "react";
-import { indentedJson } from "@/lib/core/json/stringify";
+import { indentedJson, sameJson } from "@/lib/core/json/stringify";
 import type { Card } from "@/lib/core/view/card";
 import type { ProposalView } from "@/lib/core/view/detail";
+import { DriftView } from "../diff/drift-view";
 import { JsonDiff } from "../diff/json-diff";
 import { TextButton } from "../ui/button";
 import { CopyButton } from "../ui/copy-box";
@@ -10,7 +11,7 @@ import { Marked, Text } from "../ui/text";
 import { Time } from "../ui/time";
 import type { ProposalActions } from "./actions";
 import { RunBadge } from "./badges";
-import { Evidence } from "./evidence";
+import { Evidence, ReadEvidencePanel } from "./evidence";
 import { Facts } from "./facts";
 import { Notices } from "./notices";
 import { Payload } from "./payload";
@@ -20,11 +21,11 @@ import { Timeline } from "./timeline";
 interface Props {
   card: Card;
   announcement: ReactNode;
-  comment: ProposalActions["comment"];
-  onCommented(): void;
+  actions: ProposalActions;
+  onChanged(): void;
 }
 
-export function CardBody({ card, announcement, comment, onCommented }: Props) {
+export function CardBody({ card, announcement, actions, onChanged }: Props) {
   const { proposal, stated, earlier } = card;
   const [showsEnvelope, setShowsEnvelope] = useState(false);
   const goal = stated.goal?.name ?? stated.goal?.id;
@@ -55,7 +56,7 @@ export function CardBody({ card, announcement, comment, onCommented }: Props) {
           </h2>
           <RunBadge proposal={proposal} />
         </div>
-        {summary && summary !== proposal.title && (
+        {summary && !proposal.title.startsWith(summary) && (
           <p className="text-muted">
             <Text limit={1_000}>{summary}</Text>
           </p>
@@ -74,19 +75,23 @@ export function CardBody({ card, announcement, comment, onCommented }: Props) {
         <>
           <Facts card={card} />
           <Notices card={card} />
-          {earlier && (
+          {earlier && !sameJson(earlier.envelope, proposal.envelope) && (
             <JsonDiff
               title={`Changed since revision ${earlier.revision}${earlier.seen ? ", which you last saw" : ""}`}
               before={earlier.envelope}
               after={proposal.envelope}
             />
           )}
+          {proposal.drift.length > 0 && <DriftView rows={proposal.drift} />}
           <Payload proposal={proposal} />
+          {proposal.evidence.map((one) => (
+            <ReadEvidencePanel key={one.name} {...one} />
+          ))}
           <div className="grid grid-cols-1 gap-3.5 xl:grid-cols-2">
             <Evidence items={stated.source_evidence ?? []} />
-            <Rechecks proposal={proposal} />
+            <Rechecks card={card} recheck={actions.recheck} onChecked={onChanged} />
           </div>
-          <Timeline card={card} comment={comment} onCommented={onCommented} />
+          <Timeline card={card} comment={actions.comment} onCommented={onChanged} />
         </>
       )}
     </article>

@@ -1,7 +1,8 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { ChevronLeft } from "lucide-react";
-import { useEffect, useEffectEvent } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 import { JsonDiff } from "../diff/json-diff";
+import { RowSelection } from "../diff/row-selection";
 import { useWorkspace } from "../shell/workspace-context";
 import { Button } from "../ui/button";
 import { ErrorNotice, Notice } from "../ui/notice";
@@ -14,14 +15,18 @@ import { useCard } from "./use-card";
 interface Props {
   id: number;
   actions: ProposalActions;
-  onDone: OnDone;
+  onDone(message: string): void;
+  onMoveOn(): void;
   onBack(): void;
 }
 
 /** A card counts as seen once it has been open this long, not when `j` passes over it. */
 const SEEN_AFTER = 1_000;
 
-export function CardPane({ id, actions, onDone, onBack }: Props) {
+/** The second half of a double tap must land on this card, not approve the next one unseen. */
+const DOUBLE_TAP = 250;
+
+export function CardPane({ id, actions, onDone, onMoveOn, onBack }: Props) {
   const { slug } = useWorkspace();
   const client = useQueryClient();
   const { card, newer, error, refetch, accept } = useCard(id);
@@ -35,10 +40,19 @@ export function CardPane({ id, actions, onDone, onBack }: Props) {
     return () => clearTimeout(timer);
   }, [revision]);
 
+  // An effect, so that an answer which comes after the reviewer has gone elsewhere moves nothing.
+  const [leaveAt, setLeaveAt] = useState(0);
+  const leave = useEffectEvent(onMoveOn);
+  useEffect(() => {
+    const timer = leaveAt ? setTimeout(leave, leaveAt - performance.now()) : undefined;
+    return () => clearTimeout(timer);
+  }, [leaveAt]);
+
   const done: OnDone = (message, options) => {
-    if (options.hash) accept(options.hash);
+    accept(options.hash);
     refresh();
-    onDone(message, options);
+    onDone(message);
+    if (options.moveOn) setLeaveAt(options.startedAt + DOUBLE_TAP);
   };
 
   const announcement = card && newer && (
@@ -64,7 +78,7 @@ export function CardPane({ id, actions, onDone, onBack }: Props) {
   );
 
   return (
-    <>
+    <RowSelection proposal={card?.proposal} isLocked={Boolean(card?.cannotAct)}>
       <div className="relative flex-1 overflow-y-auto">
         <div className="mx-auto grid max-w-6xl grid-cols-1 gap-3.5 px-4 pt-2 pb-6 md:px-7 md:pt-4">
           <Button tone="quiet" onClick={onBack} className="-ml-3 gap-1 justify-self-start md:hidden">
@@ -83,8 +97,8 @@ export function CardPane({ id, actions, onDone, onBack }: Props) {
               key={card.proposal.hash}
               card={card}
               announcement={announcement}
-              comment={actions.comment}
-              onCommented={refresh}
+              actions={actions}
+              onChanged={refresh}
             />
           ) : (
             !error && <Loading label="Loading the proposal" />
@@ -101,6 +115,6 @@ export function CardPane({ id, actions, onDone, onBack }: Props) {
           onRefused={refresh}
         />
       )}
-    </>
+    </RowSelection>
   );
 }

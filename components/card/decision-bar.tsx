@@ -1,15 +1,16 @@
 import { clsx } from "clsx";
 import { MessageSquareText } from "lucide-react";
 import { type ComponentProps, lazy, Suspense, useState } from "react";
-import type { ActionResult } from "@/lib/core/action-result";
 import type { Card } from "@/lib/core/view/card";
 import { useAction } from "../data/use-action";
 import { useShortcut } from "../shell/use-shortcut";
 import { Button } from "../ui/button";
 import { ErrorNotice } from "../ui/notice";
-import type { OnDone, ProposalActions, Saved } from "./actions";
+import type { OnDone, ProposalActions } from "./actions";
+import { ExecuteDialog } from "./execute-dialog";
 import { MoveDialog } from "./move-dialog";
 import { type Move, movesFor, whyConfirm } from "./moves";
+import { useMoves } from "./use-moves";
 
 const EditDialog = lazy(() => import("../edit/edit-dialog"));
 
@@ -22,50 +23,36 @@ interface Props {
   onRefused(): void;
 }
 
-const BUTTONS: Record<
-  Move,
-  { label: string; done: string } & Pick<ComponentProps<typeof Button>, "tone" | "shortcut">
-> = {
-  approve: { label: "Approve", done: "Approved", tone: "primary", shortcut: "a" },
-  edit: { label: "Edit", done: "Saved a new revision of", shortcut: "e" },
-  request_changes: { label: "Request changes", done: "Asked for changes to", shortcut: "c" },
-  revoke: { label: "Revoke approval", done: "Revoked the approval of" },
-  reject: { label: "Reject", done: "Rejected", tone: "danger", shortcut: "r" },
-  renew: { label: "Renew", done: "Renewed", tone: "primary" },
-  withdraw: { label: "Withdraw", done: "Withdrew", tone: "danger" },
-  resolve: { label: "Resolve", done: "Resolved", tone: "primary" },
+const LOOKS: Partial<Record<Move, Pick<ComponentProps<typeof Button>, "tone" | "shortcut">>> = {
+  approve: { tone: "primary", shortcut: "a" },
+  edit: { shortcut: "e" },
+  request_changes: { shortcut: "c" },
+  reject: { tone: "danger", shortcut: "r" },
+  renew: { tone: "primary" },
+  withdraw: { tone: "danger" },
+  resolve: { tone: "primary" },
+  execute: { tone: "primary" },
 };
 
 export function DecisionBar({ card, isOutdated, actions, onDone, onRefused }: Props) {
-  const { id, hash } = card.proposal;
   const [asking, setAsking] = useState<Move | null>(null);
   const moves = movesFor(card);
-
-  /** Every move carries the hash of the revision on screen. */
-  async function send(move: Move, fields: Record<string, unknown> = {}): Promise<ActionResult<Saved>> {
-    const result = await (move === "resolve" || move === "withdraw"
-      ? actions[move]({ ...fields, id })
-      : move === "edit" || move === "renew"
-        ? actions.revise({ ...fields, id, hash })
-        : actions.decide({ ...fields, id, hash, verdict: move }));
-    if (!result.ok) {
-      onRefused();
-      return result;
-    }
-    const { status, notApproved } = result.value;
-    const awaitsOthers = move === "approve" && status === "pending";
-    const message = awaitsOthers ? `Added your approval to #${id}. It needs another.` : `${BUTTONS[move].done} #${id}.`;
-    setAsking(null);
-    onDone([message, notApproved, move === "edit" && status === "approved" && "Approved."].filter(Boolean).join(" "), {
-      moveOn: awaitsOthers || (card.proposal.status === "pending" && status !== "pending"),
-      hash: result.value.hash,
-    });
-    return result;
-  }
+  const close = () => setAsking(null);
+  const done: OnDone = (...outcome) => {
+    close();
+    onDone(...outcome);
+  };
+  const { labelOf, send, isEmpty } = useMoves(card, actions, done, onRefused);
   const direct = useAction((move: Move) => send(move));
 
   const blocked = card.cannotAct ?? (isOutdated ? "Show the new revision to decide on it." : null);
-  const whyNot = (move: Move) => blocked ?? (move === "approve" ? card.cannotApprove : null);
+  const whyNot = (move: Move) =>
+    blocked ??
+    (move === "approve"
+      ? isEmpty
+        ? "No row is selected. Tick one, or reject the proposal."
+        : card.cannotApprove
+      : null);
   function start(move: Move) {
     if (!moves.includes(move) || whyNot(move) || direct.isPending) return;
     if (move === "renew" || (move === "approve" && !whyConfirm(card))) direct.mutate(move);
@@ -77,7 +64,6 @@ export function DecisionBar({ card, isOutdated, actions, onDone, onRefused }: Pr
   useShortcut("r", () => start("reject"));
 
   const explanation = moves.map(whyNot).find(Boolean);
-  const close = () => setAsking(null);
   return (
     <>
       {(moves.length > 0 || direct.error) && (
@@ -86,7 +72,7 @@ export function DecisionBar({ card, isOutdated, actions, onDone, onRefused }: Pr
           {explanation && <p className="text-muted">{explanation}</p>}
           <div className="flex flex-wrap gap-2">
             {moves.map((move) => {
-              const { label, tone, shortcut } = BUTTONS[move];
+              const { tone, shortcut } = LOOKS[move] ?? {};
               const disabled = Boolean(whyNot(move));
               return (
                 <span
@@ -103,7 +89,7 @@ export function DecisionBar({ card, isOutdated, actions, onDone, onRefused }: Pr
                     onClick={(event) => event.detail < 2 && start(move)}
                     className={clsx("flex-1", move === "approve" && "rounded-r-none")}
                   >
-                    {label}
+                    {labelOf(move)}
                   </Button>
                   {move === "approve" && (
                     <Button
@@ -123,16 +109,23 @@ export function DecisionBar({ card, isOutdated, actions, onDone, onRefused }: Pr
           </div>
         </div>
       )}
+      {asking === "execute" && (
+        <ExecuteDialog
+          lateArguments={card.proposal.follows?.as === "undo" ? {} : (card.proposal.late_args ?? {})}
+          execute={(fields) => send("execute", fields)}
+          onClose={close}
+        />
+      )}
       {asking === "edit" && (
         <Suspense>
           <EditDialog card={card} save={(fields) => send("edit", fields)} onClose={close} />
         </Suspense>
       )}
-      {asking && asking !== "edit" && asking !== "renew" && (
+      {asking && asking !== "edit" && asking !== "renew" && asking !== "execute" && (
         <MoveDialog
           card={card}
           move={asking}
-          label={BUTTONS[asking].label}
+          label={labelOf(asking)}
           send={(fields) => send(asking, fields)}
           onClose={close}
         />

@@ -1,6 +1,12 @@
+import { fieldOf } from "@/lib/core/json/value";
+import type { ReadEvidence } from "@/lib/core/targets/staging";
 import { sentenceCase } from "@/lib/core/text";
 import type { Stated } from "@/lib/core/view/card";
+import { Value } from "../diff/value";
+import { ValueTable } from "../diff/value-table";
+import { Badge } from "../ui/badge";
 import { ExternalLink } from "../ui/external-link";
+import { Notice } from "../ui/notice";
 import { Panel, PanelNote } from "../ui/panel";
 import { Text } from "../ui/text";
 import { useMore } from "../ui/use-more";
@@ -33,6 +39,26 @@ export function Evidence({ items }: { items: NonNullable<Stated["source_evidence
         ))}
       </ul>
       {more}
+    </Panel>
+  );
+}
+
+export function ReadEvidencePanel({ name, summary, rows }: ReadEvidence) {
+  if (name === "side_effects" && rows.length === 0) return <Notice tone="warn">{summary}</Notice>;
+  const [first = {}] = rows;
+  return (
+    <Panel title={sentenceCase(name)} detail={summary} aside={<Badge tone="good">Read from the database</Badge>}>
+      {rows.length > 0 && (
+        <ValueTable
+          columns={Object.keys(first)}
+          count={rows.length}
+          cellsOf={(row) =>
+            Object.keys(first).map((column) => (
+              <Value key={column} value={fieldOf(rows[row] ?? null, column)} limit={400} />
+            ))
+          }
+        />
+      )}
     </Panel>
   );
 }

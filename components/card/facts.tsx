@@ -26,9 +26,9 @@ function Claim({ parts }: { parts: (string | number | false | undefined)[] }) {
   );
 }
 
-function rollbackOf(reversible: boolean | null): string {
+function rollbackOf({ reversible, executor }: Card["proposal"]): string {
   if (reversible === null) return "Not stated";
-  return reversible ? "Can be undone, the agent says" : "Cannot be undone";
+  return reversible ? `Can be undone${executor === "agent" ? ", the agent says" : ""}` : "Cannot be undone";
 }
 
 export function Facts({ card: { proposal, stated } }: { card: Card }) {
@@ -89,7 +89,7 @@ export function Facts({ card: { proposal, stated } }: { card: Card }) {
       </Fact>
       <Fact name="Rollback">
         <span className={proposal.reversible === false ? "font-medium text-bad" : undefined}>
-          {rollbackOf(proposal.reversible)}
+          {rollbackOf(proposal)}
         </span>
         <Claim parts={[stated.rollback?.mitigation]} />
       </Fact>
@@ -103,7 +103,7 @@ export function Facts({ card: { proposal, stated } }: { card: Card }) {
         />
       </Fact>
       <Fact name="Log">
-        Audit log
+        Audit log{proposal.executor === "server" && ", and a receipt in the target"}
         <Claim parts={[log?.type, log?.record && `record ${log.record}`]} />
       </Fact>
     </dl>

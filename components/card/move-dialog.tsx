@@ -8,7 +8,7 @@ import { Marked } from "../ui/text";
 import type { Saved } from "./actions";
 import { type Move, whyConfirm } from "./moves";
 
-type AskedMove = Exclude<Move, "edit" | "renew">;
+type AskedMove = Exclude<Move, "edit" | "renew" | "execute">;
 
 const REACHES_AGENT = "The agent receives this, and it goes in the audit log.";
 
@@ -18,6 +18,11 @@ const PROMPTS: Record<AskedMove, { label: string; hint: string; required: boolea
   request_changes: { label: "What should change?", hint: REACHES_AGENT, required: true },
   revoke: { label: "Reason (optional)", hint: "The proposal goes back to waiting.", required: false },
   withdraw: { label: "Reason (optional)", hint: "This closes the proposal for good.", required: false },
+  undo: {
+    label: "Reason (optional)",
+    hint: "This proposes the inverse change, which is reviewed like any other.",
+    required: false,
+  },
   resolve: { label: "How do you know?", hint: "This goes in the audit log.", required: true },
 };
 

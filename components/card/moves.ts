@@ -1,26 +1,39 @@
 import { REVISABLE } from "@/lib/core/lifecycle/status";
+import { riskRank } from "@/lib/core/policy/outcome";
 import type { Card } from "@/lib/core/view/card";
 
-export type Move = "approve" | "edit" | "request_changes" | "revoke" | "reject" | "renew" | "withdraw" | "resolve";
+export type Move =
+  "approve" | "edit" | "request_changes" | "revoke" | "reject" | "renew" | "withdraw" | "resolve" | "execute" | "undo";
 
 /** What a reviewer can do with a proposal in this status. The server has the last word. */
-export function movesFor({ proposal: { status, execution }, hasApproved }: Card): Move[] {
-  const edit: Move[] = REVISABLE.includes(status) && execution?.outcome !== "succeeded" ? ["edit"] : [];
+export function movesFor({
+  proposal: { status, execution, executor, runs_at: runsAt, follows },
+  hasApproved,
+}: Card): Move[] {
+  const edit: Move[] =
+    REVISABLE.includes(status) && execution?.outcome !== "succeeded" && follows?.as !== "undo" ? ["edit"] : [];
   switch (status) {
     case "pending":
       return ["approve", ...edit, "request_changes", ...(hasApproved ? (["revoke"] as const) : []), "reject"];
     case "needs_revision":
       return [...edit, "reject"];
     case "approved":
-      return ["revoke", ...edit, "request_changes", "reject"];
+      return [
+        ...(executor === "server" && !runsAt ? (["execute"] as const) : []),
+        "revoke",
+        ...edit,
+        "request_changes",
+        "reject",
+      ];
     case "stale":
     case "expired":
     case "failed":
-      return edit.length > 0 ? ["renew", "edit", "withdraw"] : ["withdraw"];
+      return execution?.outcome === "succeeded" ? ["withdraw"] : ["renew", ...edit, "withdraw"];
     case "unknown":
       return ["resolve"];
-    case "executing":
     case "executed":
+      return executor === "server" ? ["undo"] : [];
+    case "executing":
     case "rejected":
     case "denied":
     case "withdrawn":
@@ -30,7 +43,7 @@ export function movesFor({ proposal: { status, execution }, hasApproved }: Card)
 
 export function whyConfirm({ proposal }: Card): string | null {
   const reasons = [
-    proposal.risk === "sensitive" && "is sensitive",
+    riskRank(proposal.risk) >= riskRank("sensitive") && "is sensitive",
     proposal.reversible === false && "cannot be undone",
   ].filter(Boolean);
   return reasons.length > 0 ? `This action ${reasons.join(" and ")}.` : null;

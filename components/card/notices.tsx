@@ -16,6 +16,12 @@ const VERDICTS = {
   revoke: ["Approval revoked", "warn"],
 } satisfies Record<string, [string, Tone]>;
 
+const FOLLOWS = {
+  takeover: "This takes the place of ",
+  possible_duplicate: "Possible duplicate: the agent asked for the same in ",
+  undo: "This undoes ",
+};
+
 function ProposalLink({ id }: { id: number }) {
   const { slug } = useWorkspace();
   return (
@@ -30,6 +36,7 @@ function explain({ status, status_reason: reason, decision, execution }: Proposa
   if (execution?.outcome === "succeeded" && status !== "executed") {
     return `A late result says that revision ${execution.revision} did run. Nothing more will run for this proposal.`;
   }
+  if (execution?.receipt) return `Committed, with receipt ${execution.receipt.id} in table ${execution.receipt.table}.`;
   if (status === "unknown")
     return `${reason ?? "The executor could not tell what happened."} Check the target, then resolve it.`;
   if (execution?.resolution) return `Resolved by ${nameOf(execution.resolution.by)}: ${execution.resolution.reason}`;
@@ -38,7 +45,7 @@ function explain({ status, status_reason: reason, decision, execution }: Proposa
 }
 
 export function Notices({ card: { proposal, related } }: { card: Card }) {
-  const { decision, follows } = proposal;
+  const { decision, follows, approvals } = proposal;
   const explanation = explain(proposal);
   return (
     <>
@@ -50,7 +57,10 @@ export function Notices({ card: { proposal, related } }: { card: Card }) {
       {decision && (
         <Notice tone={VERDICTS[decision.verdict][1]}>
           {VERDICTS[decision.verdict][0]} by {decision.by.type === "user" ? "" : `${decision.by.type} `}
-          {nameOf(decision.by)}, <Time at={decision.at} as="ago" />
+          {(decision.verdict === "approve" && approvals.given.length > 1 ? approvals.given : [decision])
+            .map(({ by }) => nameOf(by))
+            .join(" and ")}
+          , <Time at={decision.at} as="ago" />
           {decision.reason ? (
             <>
               : “<Text limit={2_000}>{decision.reason}</Text>”
@@ -61,10 +71,8 @@ export function Notices({ card: { proposal, related } }: { card: Card }) {
         </Notice>
       )}
       {follows && (
-        <Notice tone="warn">
-          {follows.as === "takeover"
-            ? "This takes the place of "
-            : "Possible duplicate: the agent asked for the same in "}
+        <Notice tone={follows.as === "undo" ? "info" : "warn"}>
+          {FOLLOWS[follows.as]}
           <ProposalLink id={follows.id} />
           {follows.as === "takeover" ? ", which was turned down." : "."}
         </Notice>
@@ -79,6 +87,12 @@ export function Notices({ card: { proposal, related } }: { card: Card }) {
               : `is also open for this record (${statusLabel(status).toLowerCase()}).`}
           </Notice>
         ))}
+      {Object.keys(proposal.late_args ?? {}).length > 0 && follows?.as !== "undo" && (
+        <Notice tone="warn">
+          Whoever executes this supplies {Object.keys(proposal.late_args ?? {}).join(", ")} after approval, so your
+          approval does not cover those values. The receipt records them.
+        </Notice>
+      )}
       {proposal.changes_outdated && (
         <Notice tone="warn">
           A reviewer edited the action, so the diff that the agent stated no longer holds and was removed.

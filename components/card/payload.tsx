@@ -15,29 +15,45 @@ function hasFields(value: Json | undefined) {
 export function Payload({ proposal }: { proposal: ProposalView }) {
   const { envelope, changes, edited, execution } = proposal;
   const action = hasFields(envelope.action);
-  const message = action && asMessage(action);
+  const isRead = proposal.changes_source === "target";
+  const message = action && !isRead ? asMessage(action) : null;
   const fields = message ? hasFields(message.rest) : action;
   const source = (
-    <Badge tone={edited ? "info" : "neutral"}>{edited ? "Edited by a reviewer" : "Stated by the agent"}</Badge>
+    <Badge tone={edited ? "info" : "neutral"}>
+      {edited ? `${isRead ? "Revised" : "Edited"} by a reviewer` : "Stated by the agent"}
+    </Badge>
   );
   const result = execution?.result ?? null;
   const extras = [
     ["Plan", hasFields(envelope.plan)],
-    ["Metadata", hasFields(envelope.metadata)],
-    ["Result", result === null ? null : (hasFields(result) ?? { value: result })],
+    ["Metadata", proposal.follows?.as === "undo" ? null : hasFields(envelope.metadata)],
+    [
+      "Result",
+      result === null || (isRead && hasFields(result)?.keys) ? null : (hasFields(result) ?? { value: result }),
+    ],
   ] as const;
 
   return (
     <>
       <Changes
         changes={changes}
-        source={<Badge>{edited ? "Stated, not read from the target" : "Stated by the agent"}</Badge>}
+        source={
+          isRead ? (
+            <Badge tone="good">Read from the database</Badge>
+          ) : (
+            <Badge>{edited ? "Stated, not read from the target" : "Stated by the agent"}</Badge>
+          )
+        }
       />
       {message && <MessageView message={message} source={source} />}
       {(fields || !message) && (
         <Panel
-          title={message ? "Other fields of the action" : "Action"}
-          detail={changes.length > 0 && "This is what runs"}
+          title={isRead ? "Arguments" : message ? "Other fields of the action" : "Action"}
+          detail={
+            isRead
+              ? proposal.follows?.as === "undo" && `of #${proposal.follows.id}, which this undoes`
+              : changes.length > 0 && "This is what runs"
+          }
           aside={source}
         >
           {fields ? <Fields object={fields} /> : <PanelNote>The action has no fields.</PanelNote>}

@@ -2,47 +2,87 @@ import { type ReactNode, useMemo, useState } from "react";
 import type { RowChange } from "@/lib/core/envelope/changes";
 import { sameJson } from "@/lib/core/json/stringify";
 import { fieldOf } from "@/lib/core/json/value";
-import { plural, shorten } from "@/lib/core/text";
-import { spellOutHidden } from "@/lib/core/view/hidden-characters";
+import { plural } from "@/lib/core/text";
 import { Badge, type Tone } from "../ui/badge";
 import { TextButton } from "../ui/button";
 import { Panel } from "../ui/panel";
 import { Text } from "../ui/text";
 import { useMore } from "../ui/use-more";
-import { columnsOf, describeRows, kindOf, type RowKind } from "./row-table";
-import { Side, Value, ValueChange } from "./value";
+import { useRowSelection } from "./row-selection";
+import { columnsOf, describeKey, describeRows, kindOf, type RowKind } from "./row-table";
+import { Becomes, Side, Value, ValueChange } from "./value";
+import { ValueTable } from "./value-table";
 
 const CELL_LIMIT = 400;
-const CELL = "px-3 py-1.5 align-baseline";
 const KINDS: Record<RowKind, [label: string, tone: Tone]> = {
   insert: ["Insert", "good"],
   update: ["Update", "neutral"],
   delete: ["Delete", "bad"],
 };
 
+/** Rows can be unticked only where the server staged them. Those are all of one table, so positions here are the proposal's. */
 export function RowDiff({ table, rows, source }: { table: string; rows: RowChange[]; source: ReactNode }) {
   const { keys, all, changed } = useMemo(() => columnsOf(rows), [rows]);
+  const description = useMemo(() => describeRows(rows), [rows]);
   const [showsAll, setShowsAll] = useState(false);
-  const [shownRows, moreRows] = useMore(rows, 100, "rows");
-  const [columns, moreColumns] = useMore(
-    [
-      ...keys.map((name) => ({ name, isKey: true })),
-      ...(showsAll ? all : changed).map((name) => ({ name, isKey: false })),
-    ],
-    40,
-    "columns",
-  );
+  const [columns, moreColumns] = useMore([...keys, ...(showsAll ? all : changed)], 40, "columns");
+  const selection = useRowSelection();
+  const leftOut = selection?.leftOut.size ?? 0;
   const unchanged = all.length - changed.length;
+
+  const tick = (label: string, isTicked: boolean, positions: () => number[]) =>
+    selection && (
+      <input
+        type="checkbox"
+        aria-label={label}
+        checked={isTicked}
+        onChange={() => selection.set(positions(), !isTicked)}
+        className="size-4 shrink-0 accent-accent"
+      />
+    );
+  const lead = {
+    header: (
+      <span className="flex items-center">
+        {tick("Include every row", leftOut === 0, () => [...rows.keys()])}
+        <span className="sr-only">Change</span>
+      </span>
+    ),
+    cellOf(position: number) {
+      const row = rows[position];
+      if (!row) return null;
+      const [label, tone] = selection?.leftOut.has(position) ? (["Left out", "neutral"] as const) : KINDS[kindOf(row)];
+      return (
+        <span className="flex w-max items-center gap-2">
+          {tick(`Include ${describeKey(row.key)}`, !selection?.leftOut.has(position), () => [position])}
+          <Badge tone={tone}>{label}</Badge>
+        </span>
+      );
+    },
+  };
+  function cellsOf(position: number) {
+    const row = rows[position];
+    return columns.map((name, index) =>
+      !row ? null : index < keys.length ? (
+        <Value key={name} value={fieldOf(row.key, name)} limit={CELL_LIMIT} />
+      ) : (
+        <Cell key={name} row={row} column={name} />
+      ),
+    );
+  }
+
   const toggle = unchanged > 0 && (
     <TextButton aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
       {showsAll ? "Hide" : "Show"} {plural(unchanged, "unchanged column")}
     </TextButton>
   );
-
+  const detail =
+    leftOut > 0
+      ? `${(rows.length - leftOut).toLocaleString("en")} of ${plural(rows.length, "row")} selected`
+      : description;
   return (
     <Panel
       title={<Text limit={200}>{table}</Text>}
-      detail={describeRows(rows)}
+      detail={detail}
       aside={
         <>
           {toggle}
@@ -50,51 +90,14 @@ export function RowDiff({ table, rows, source }: { table: string; rows: RowChang
         </>
       }
     >
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a wide table must scroll by keyboard */}
-      <div tabIndex={0} className="relative overflow-x-auto -outline-offset-2">
-        <table className="stacking w-full text-left font-mono text-xs/6">
-          <thead className="border-line border-b text-muted">
-            <tr>
-              <th scope="col" className="w-px">
-                <span className="sr-only">Change</span>
-              </th>
-              {columns.map(({ name, isKey }) => (
-                <th key={`${isKey} ${name}`} scope="col" className={`${CELL} font-normal`}>
-                  <div className="w-max max-w-80">
-                    <Text limit={200}>{name}</Text>
-                  </div>
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody className="divide-y divide-line">
-            {shownRows.map((row, index) => {
-              const [label, tone] = KINDS[kindOf(row)];
-              return (
-                // biome-ignore lint/suspicious/noArrayIndexKey: a revision's rows never move, and keys may repeat
-                <tr key={index}>
-                  <td className="py-1.5 pl-3 align-baseline">
-                    <Badge tone={tone}>{label}</Badge>
-                  </td>
-                  {columns.map(({ name, isKey }) => (
-                    <td key={`${isKey} ${name}`} data-label={spellOutHidden(shorten(name, 200))} className={CELL}>
-                      <div className="md:w-max md:max-w-80">
-                        {isKey ? (
-                          <Value value={fieldOf(row.key, name)} limit={CELL_LIMIT} />
-                        ) : (
-                          <Cell row={row} column={name} />
-                        )}
-                      </div>
-                    </td>
-                  ))}
-                </tr>
-              );
-            })}
-          </tbody>
-        </table>
-      </div>
+      <ValueTable
+        columns={columns}
+        count={rows.length}
+        cellsOf={cellsOf}
+        lead={lead}
+        isDimmed={(position) => selection?.leftOut.has(position) ?? false}
+      />
       {moreColumns}
-      {moreRows}
     </Panel>
   );
 }
@@ -102,6 +105,23 @@ export function RowDiff({ table, rows, source }: { table: string; rows: RowChang
 function Cell({ row, column }: { row: RowChange; column: string }) {
   const before = fieldOf(row.before, column);
   const after = fieldOf(row.after, column);
+  const mark = row.set_by_database?.includes(column)
+    ? "Set by the database"
+    : row.set_later?.includes(column)
+      ? "Given at execution"
+      : null;
+  if (mark) {
+    return (
+      <>
+        {before !== undefined && (
+          <>
+            <Side side="before" value={before} limit={CELL_LIMIT} /> <Becomes />{" "}
+          </>
+        )}
+        <Badge tone="info">{mark}</Badge>
+      </>
+    );
+  }
   if (sameJson(before, after)) {
     return <span className="text-muted">{before !== undefined && <Value value={before} limit={CELL_LIMIT} />}</span>;
   }

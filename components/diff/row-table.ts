@@ -1,6 +1,6 @@
 import type { RowChange } from "@/lib/core/envelope/changes";
-import { sameJson } from "@/lib/core/json/stringify";
-import { fieldOf } from "@/lib/core/json/value";
+import { sameJson, stringifyJson } from "@/lib/core/json/stringify";
+import { fieldOf, type JsonObject } from "@/lib/core/json/value";
 import { plural } from "@/lib/core/text";
 
 export type RowKind = "insert" | "update" | "delete";
@@ -15,7 +15,8 @@ export function columnsOf(rows: RowChange[]) {
   const keys = new Set<string>();
   const changed = new Set<string>();
   const all = new Set<string>();
-  for (const { key, before, after } of rows) {
+  for (const { key, before, after, set_by_database: byDatabase = [], set_later: later = [] } of rows) {
+    for (const column of [...byDatabase, ...later]) changed.add(column);
     for (const column of Object.keys(key)) keys.add(column);
     for (const column of Object.keys({ ...before, ...after })) {
       const values = [fieldOf(before, column), fieldOf(after, column)];
@@ -25,7 +26,14 @@ export function columnsOf(rows: RowChange[]) {
       if (!sameJson(values[0], values[1])) changed.add(column);
     }
   }
+  for (const column of changed) all.add(column);
   return { keys: [...keys], all: [...all], changed: [...all].filter((column) => changed.has(column)) };
+}
+
+export function describeKey(key: JsonObject): string {
+  return Object.entries(key)
+    .map(([column, value]) => `${column} ${stringifyJson(value)}`)
+    .join(", ");
 }
 
 const PAST: Record<RowKind, string> = { update: "updated", insert: "inserted", delete: "deleted" };

@@ -33,6 +33,14 @@ export function Side({ side, ...props }: Props & { side: "before" | "after" }) {
   );
 }
 
+export function Becomes() {
+  return (
+    <span role="img" aria-label="becomes" className="font-sans text-muted text-sm">
+      →
+    </span>
+  );
+}
+
 export function ValueChange({
   before,
   after,
@@ -46,11 +54,7 @@ export function ValueChange({
     typeof before === "string" && typeof after === "string" && before.normalize() === after.normalize();
   return (
     <>
-      <Side side="before" value={before} limit={limit} />{" "}
-      <span role="img" aria-label="becomes" className="text-muted">
-        →
-      </span>{" "}
-      <Side side="after" value={after} limit={limit} />
+      <Side side="before" value={before} limit={limit} /> <Becomes /> <Side side="after" value={after} limit={limit} />
       {looksAlike && <span className="font-sans text-muted"> (another Unicode form)</span>}
     </>
   );

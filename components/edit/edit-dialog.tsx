@@ -115,17 +115,21 @@ export default function EditDialog({ card, save, onClose }: Props) {
           <JsonDiff title="Your changes" before={original} after={preview} />
           <p className="text-muted text-xs">
             Saving makes a new revision: policy runs again, approvals are cleared, and the agent is told.
-            {changes.length > 0 &&
-              " The diff that the agent stated will be removed, since it describes the old action."}
+            {card.proposal.changes_source === "target"
+              ? " The rows are read again, and you approve once you have seen them."
+              : changes.length > 0 &&
+                " The diff that the agent stated will be removed, since it describes the old action."}
           </p>
           {warning && <Notice tone="warn">{warning}</Notice>}
         </div>
       </div>
       <ErrorNotice error={error} />
       <div className="flex flex-wrap gap-2">
-        <Button tone="primary" disabled={cannotSave} onClick={() => send(true)}>
-          Save and approve
-        </Button>
+        {card.proposal.changes_source === "agent" && (
+          <Button tone="primary" disabled={cannotSave} onClick={() => send(true)}>
+            Save and approve
+          </Button>
+        )}
         <Button disabled={cannotSave} onClick={() => send(false)}>
           Save
         </Button>

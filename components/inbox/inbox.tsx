@@ -51,10 +51,7 @@ export function Inbox({ actions }: { actions: ProposalActions }) {
   });
   useShortcut("k", () => previous && place.replace({ id: previous }), { repeats: true });
 
-  function onDone(message: string, { moveOn }: { moveOn: boolean }) {
-    setToast({ message });
-    if (moveOn && view.name === "waiting") place.replace({ id: next ?? previous ?? null });
-  }
+  const moveOn = () => view.name === "waiting" && place.replace({ id: next ?? previous ?? null });
 
   const isEmpty = list.isSuccess && items.length === 0;
   return (
@@ -63,6 +60,7 @@ export function Inbox({ actions }: { actions: ProposalActions }) {
       <div
         className={clsx("flex w-full shrink-0 flex-col border-line md:w-72 md:border-r xl:w-92", id && "max-md:hidden")}
       >
+        <p className="px-4 pt-3 font-semibold lg:hidden">{view.label}</p>
         <SearchBox value={search} onChange={(q) => place.replace({ search: q })} />
         <div className="relative flex-1 overflow-y-auto">
           {list.error && (
@@ -95,7 +93,14 @@ export function Inbox({ actions }: { actions: ProposalActions }) {
       </div>
       <div className={clsx("flex min-w-0 flex-1 flex-col", !id && "max-md:hidden")}>
         {id ? (
-          <CardPane key={id} id={id} actions={actions} onDone={onDone} onBack={() => place.go({ id: null })} />
+          <CardPane
+            key={id}
+            id={id}
+            actions={actions}
+            onDone={(message) => setToast({ message })}
+            onMoveOn={moveOn}
+            onBack={() => place.go({ id: null })}
+          />
         ) : (
           isEmpty && !search && <EmptyInbox className="m-auto" />
         )}

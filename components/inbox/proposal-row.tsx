@@ -41,6 +41,7 @@ export function ProposalRow({ proposal, isSelected, href, onOpen }: Props) {
     proposal.revision > 1 && `revision ${proposal.revision}`,
   );
   const who = line(
+    `#${proposal.id}`,
     proposal.agent,
     evidence ? `${evidence} evidence` : "no evidence",
     rechecks > 0 && plural(rechecks, "re-check"),

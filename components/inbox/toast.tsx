@@ -12,7 +12,7 @@ export function Toast({ toast }: { toast: { message: string } | null }) {
   return (
     <div
       role="status"
-      className="pointer-events-none fixed inset-x-4 top-14 flex justify-center md:top-auto md:bottom-20"
+      className="pointer-events-none fixed inset-x-4 top-14 flex justify-center md:top-auto md:right-7 md:bottom-20 md:justify-end"
     >
       {toast && toast !== dismissed && (
         <p className="rounded-lg bg-ink px-4 py-2 text-surface shadow-lg">{toast.message}</p>

@@ -16,7 +16,7 @@ function move({ from, to }: Pick<ReplayChange, "from" | "to">): string {
 export function ReplayReport({ report: { total, changed, rejectedButAllowed, moves, changes } }: { report: Report }) {
   const { slug } = useWorkspace();
   const count = (number: number) => number.toLocaleString("en");
-  const breakdown = moves.map((one) => ` ${move(one)}: ${count(one.count)}.`).join("");
+  const breakdown = moves.map((one) => ` ${`${move(one)}: ${count(one.count)}.`.replaceAll(" ", "\u00a0")}`).join("");
   return (
     <Section
       title="Replay"

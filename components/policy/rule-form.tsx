@@ -15,7 +15,7 @@ interface Props {
 const ROW = "grid grid-cols-1 gap-3 md:grid-cols-3";
 
 export function RuleForm({ add, onAdded, onClose }: Props) {
-  const [outcome, setOutcome] = useState("allow");
+  const [outcome, setOutcome] = useState("require_approval");
   const isReviewed = outcome === "require_approval" || outcome === "escalate";
   const anyIfBlank = outcome === "allow" ? "" : " Blank matches any.";
 
@@ -23,18 +23,18 @@ export function RuleForm({ add, onAdded, onClose }: Props) {
     <Dialog wide title="Add a rule" onClose={onClose}>
       <Form action={add} submit="Add to the draft and replay" onDone={onAdded} onCancel={onClose}>
         <div className={ROW}>
-          <Input label="Rule name" name="name" placeholder="small-refunds" required autoCapitalize="none" />
+          <Input label="Rule name" name="name" placeholder="e.g. small-refunds" required autoCapitalize="none" />
           <Input
             label="Target"
             name="target"
-            placeholder="stripe"
+            placeholder="e.g. stripe"
             hint={`The system acted on.${anyIfBlank}`}
             autoCapitalize="none"
           />
           <Input
             label="Operation"
             name="operation"
-            placeholder="refund"
+            placeholder="e.g. refund"
             hint={`* stands for any text.${anyIfBlank}`}
             autoCapitalize="none"
           />
@@ -43,8 +43,8 @@ export function RuleForm({ add, onAdded, onClose }: Props) {
           <Input
             label="Only when the field"
             name="field"
-            placeholder="amount_cents"
-            hint="A field of the action. Blank for no condition."
+            placeholder="e.g. amount_cents"
+            hint="As the raw envelope spells it. Blank for no condition."
             autoCapitalize="none"
           />
           <Select label="Comparison" name="comparison">
@@ -57,7 +57,7 @@ export function RuleForm({ add, onAdded, onClose }: Props) {
           <Input
             label="Value"
             name="value"
-            placeholder="2500"
+            placeholder="e.g. 2500"
             hint='To compare digits as text, put them in "quotes".'
             autoCapitalize="none"
           />
@@ -75,7 +75,7 @@ export function RuleForm({ add, onAdded, onClose }: Props) {
               label="At most this many a day"
               name="daily_limit"
               inputMode="numeric"
-              placeholder="20"
+              placeholder="e.g. 20"
               hint="After that, a person decides. Blank for no limit."
             />
           )}
@@ -84,7 +84,7 @@ export function RuleForm({ add, onAdded, onClose }: Props) {
               <Input
                 label="Approvers"
                 name="approvers"
-                placeholder="lead@example.com, role:admin"
+                placeholder="e.g. lead@example.com, role:admin"
                 hint="Emails, groups or roles, with commas."
                 autoCapitalize="none"
               />
@@ -101,7 +101,7 @@ export function RuleForm({ add, onAdded, onClose }: Props) {
         <Input
           label="Reason"
           name="reason"
-          placeholder="Small refunds are routine."
+          placeholder="e.g. Small refunds are routine."
           required
           hint="Reviewers and the agent see this."
         />

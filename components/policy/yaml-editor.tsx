@@ -12,7 +12,7 @@ export function YamlEditor({ text, issues, onChange }: Props) {
   const lines = Array.from({ length: Math.max(10, text.split("\n").length + 1) }, (_none, index) => index + 1);
   const faulty = new Set(issues.map((issue) => issue.line));
   return (
-    <div className="max-h-[60dvh] overflow-y-auto rounded-lg border border-line-strong font-mono text-xs/5 focus-within:border-link">
+    <div className="max-h-[42dvh] overflow-y-auto rounded-lg border border-line-strong font-mono text-xs/5 focus-within:border-link">
       <div className="flex">
         <div aria-hidden className="select-none border-line border-r bg-sunken py-2 text-right text-muted">
           {lines.map((line) => (

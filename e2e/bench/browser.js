@@ -1,6 +1,6 @@
 import { chromium } from "@playwright/test";
 import { launchOptions } from "../support/chromium.js";
-import { PASSWORD } from "../support/installation.js";
+import { signIn } from "../support/fixtures.js";
 import { settingsWith } from "./envelopes.js";
 import { median } from "./load.js";
 
@@ -23,16 +23,18 @@ function pressAndWait(key) {
   });
 }
 
+export async function signInTo(browser, url) {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await page.goto(`${url}/sign-in`);
+  await signIn(page, "admin@example.com");
+  await page.getByRole("article").waitFor();
+  return page;
+}
+
 export async function timeBrowser(url, report) {
   const browser = await chromium.launch(launchOptions);
   try {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-    await page.goto(`${url}/sign-in`);
-    await page.getByLabel("Email").fill("admin@example.com");
-    await page.getByLabel("Password").fill(PASSWORD);
-    await page.getByRole("button", { name: "Sign in" }).click();
-    await page.getByRole("article").waitFor();
-
+    const page = await signInTo(browser, url);
     const [loads, moves, probes] = [[], [], []];
     for (let count = 0; count < 9; count++) {
       loads.push(

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test } from "../support/fixtures.js";
 import { install, ROOT } from "../support/installation.js";
 import { doTheMainJob } from "../support/main-job.js";
+import { connectBilling } from "../support/targets.js";
 
 // Without the settings that the npm script above us passes down, as in a user's own shell.
 const env = Object.fromEntries(
@@ -25,6 +26,7 @@ for (const [name, source] of Object.entries(SOURCES)) {
     const installation = await install({ bin: join(folder, "node_modules", ".bin", "countersign") });
     try {
       await doTheMainJob(installation, await openPage());
+      await (await connectBilling(installation, "sqlite")).close();
     } finally {
       await installation.remove();
       rmSync(folder, { recursive: true });

@@ -36,3 +36,8 @@ export function readHeader(request: Request, name: string): string | null {
   const value = request.headers.get(name);
   return value ? Buffer.from(value, "latin1").toString() : null;
 }
+
+/** The header's standard form is a quoted string; most clients leave the quotes off. */
+export function readIdempotencyKey(request: Request): string | undefined {
+  return readHeader(request, "idempotency-key")?.replace(/^"(.*)"$/, "$1") || undefined;
+}

@@ -34,12 +34,16 @@ export function route<Params = object>(handle: (call: Call<Params>) => Promise<R
   };
 }
 
+export async function answerWith(store: Store, loaded: Loaded & { created?: boolean }): Promise<Response> {
+  return json(await present(store, loaded), loaded.created ? 201 : 200);
+}
+
 type ProposalVerb = (store: Store, actor: Actor, reference: string, input: Json) => Promise<Loaded>;
 
 /** A POST on one proposal: its body goes to the verb, and the proposal comes back. */
 export function proposalRoute(verb: ProposalVerb) {
   return route<{ id: string }>(async ({ store, actor, request, params }) =>
-    json(await present(store, await verb(store, actor, params.id, await readJson(request)))),
+    answerWith(store, await verb(store, actor, params.id, await readJson(request))),
   );
 }
 

@@ -18,6 +18,8 @@ export const PROPOSAL_EVENTS = [
   "proposal.withdrawn",
   "proposal.expired",
   "proposal.stale",
+  "proposal.rechecked",
+  "proposal.deferred",
   "proposal.claimed",
   "proposal.executed",
   "proposal.failed",
@@ -47,6 +49,8 @@ export const EVENT_TYPES = [
   "token.created",
   "token.revoked",
   "settings.applied",
+  "secret.set",
+  "target.prepared",
   "audit.exported",
 ] as const;
 export type EventType = (typeof EVENT_TYPES)[number];

@@ -55,7 +55,8 @@ export function closedObject<Shape extends z.ZodRawShape>(shape: Shape) {
       for (const key of isObject(value) ? Object.keys(value) : []) {
         if (Object.hasOwn(shape, key)) continue;
         const name = shorten(key, 80);
-        const message = `Unknown field. Did you mean "${closest(name, known)}"?`;
+        const message =
+          known.length > 0 ? `Unknown field. Did you mean "${closest(name, known)}"?` : "No field is taken here.";
         context.addIssue({ code: "custom", path: [name], message });
         if (context.issues.length >= MAX_ISSUES) break;
       }
@@ -89,11 +90,18 @@ export const jsonObject = z.custom<JsonObject>(isObject, {
 export const text = z.string(expecting("text"));
 export const note = text.max(LIMITS.noteLength, `At most ${LIMITS.noteLength.toLocaleString("en")} characters.`);
 
-/** Text or a number, read as the text it was written with. */
+/** Text or a number, as text. Python sends 42.0 for 42, and it must be the same id. */
 export const id = z.preprocess(
-  (value) => (isNumber(value) ? String(value) : value),
+  (value) => (isNumber(value) ? idText(String(value)) : value),
   z.string(expecting("text or a number")).min(1, "Must not be empty.").max(1_000, "At most 1,000 characters."),
 );
+
+function idText(number: string): string {
+  return Number.isSafeInteger(Number(number)) ? String(Number(number)) : number.replace(/\.0+$/, "");
+}
+
+/** Its prefix is easily lost in copying. */
+export const revisionHash = text.trim().overwrite((hash) => (/^[0-9a-f]{64}$/.test(hash) ? `sha256:${hash}` : hash));
 
 /** One short line, safe to keep in a column and to show in a terminal. */
 export const name = text
@@ -102,7 +110,8 @@ export const name = text
   .max(LIMITS.nameLength, `At most ${LIMITS.nameLength} characters.`)
   .refine((value) => !UNPRINTABLE.test(value), "Must not hold control characters or half an emoji.");
 
-export const word = name.toLowerCase();
+/** Compared without regard to case or to full-width forms. */
+export const word = name.normalize("NFKC").toLowerCase();
 export const email = word.regex(/^[^\s@<>,;:"]+@[^\s@<>,;:"]+$/, "Must be an email address.");
 
 export function oneOf<const Words extends readonly [string, ...string[]]>(words: Words) {

@@ -20,9 +20,12 @@ const GRANTS = {
   withdraw: { doing: "withdraw proposals", roles: DECIDERS, scopes: ["propose"] },
   comment: { doing: "comment", roles: DECIDERS, scopes: ["propose", "review"] },
   execute: { doing: "execute proposals", roles: DECIDERS, scopes: ["propose", "execute"] },
+  undo: { doing: "undo", roles: DECIDERS, scopes: ["propose"] },
+  readBundle: { doing: "read bundles", roles: EVERYONE, scopes: ["propose", "execute", "review", "audit:read"] },
   resolve: { doing: "resolve an unknown outcome", roles: DECIDERS, scopes: [] },
   audit: { doing: "read the audit log", roles: ["admin"], scopes: ["audit:read"], operator: true },
   ownAccount: { doing: "manage an account", roles: EVERYONE, scopes: [], operator: true },
+  operate: { doing: "set secrets or prepare targets", roles: [], scopes: [], operator: true },
   administer: { doing: "manage this workspace", roles: ["admin"], scopes: [], operator: true },
 } as const satisfies Record<string, Grant>;
 
@@ -45,7 +48,7 @@ export function whyForbidden(actor: Actor, permission: Permission): string | nul
   switch (actor.type) {
     case "user":
       if (roles.includes(actor.role)) return null;
-      if (roles.length === 0) return `A person cannot ${doing}. Use an agent key.`;
+      if (roles.length === 0) return `A person cannot ${doing}. Use ${operator ? "the command line" : "an agent key"}.`;
       return `Only ${roles.map((role) => `${roleName(role)}s`).join(" and ")} can ${doing}. Your role is ${roleName(actor.role)}.`;
     case "agent":
       if (scopes.some((scope) => actor.scopes.includes(scope))) return null;

@@ -1,6 +1,6 @@
 import { identityOf, type Person, sameIdentity } from "../core/actor";
 import { shortDigest } from "../core/digest";
-import { readEnvelope } from "../core/envelope/revision";
+import { envelopeForRules } from "../core/envelope/revision";
 import { spliceJson } from "../core/json/stringify";
 import { quorumsAreMet } from "../core/lifecycle/approvals";
 import { whyCannotDecide } from "../core/lifecycle/decide";
@@ -10,7 +10,7 @@ import { whyForbidden } from "../core/permissions";
 import type { Card } from "../core/view/card";
 import type { Store } from "../store/store";
 import { getProposal } from "./get";
-import { contentOf, present, timelineOf } from "./present";
+import { contentOf, type Loaded, present, timelineOf } from "./present";
 import type { Reference } from "./reference";
 import { relatedTo } from "./related";
 import { loadRevision } from "./revisions";
@@ -21,13 +21,14 @@ export async function readCard(store: Store, person: Person, reference: Referenc
   const loaded = await getProposal(store, person, reference);
   const { proposal, snapshot } = loaded;
   const content = await contentOf(store, loaded);
-  const { action, changes, plan, metadata, ...stated } = readEnvelope(content.envelope).envelope;
+  const { action, changes, plan, metadata, ...stated } = envelopeForRules(content);
   const hasApproved = proposal.approvals.some((approval) => sameIdentity(approval.by, identityOf(person)));
   const awaitsOthers = hasApproved && !quorumsAreMet(proposal, snapshot);
 
   const seen = await revisionsSeen(store, person, proposal.id);
 
   const card: Omit<Card, "proposal" | "earlier"> = {
+    version: versionOf(loaded),
     stated,
     timeline: await timelineOf(store, snapshot.id, proposal.id),
     cannotAct: whyForbidden(person, "decide"),
@@ -53,8 +54,10 @@ async function earlierRevision(store: Store, workspaceId: number, proposal: Prop
   return spliceJson(JSON.stringify({ revision: number, seen: lastSeen !== undefined }), { envelope });
 }
 
-/** Differs whenever the proposal, or anyone's access to it, has changed. */
-export async function cardVersion(store: Store, person: Person, reference: Reference): Promise<string> {
-  const { proposal, snapshot } = await getProposal(store, person, reference);
+function versionOf({ proposal, snapshot }: Loaded): string {
   return shortDigest(JSON.stringify([proposal, snapshot.version]));
+}
+
+export async function cardVersion(store: Store, person: Person, reference: Reference): Promise<string> {
+  return versionOf(await getProposal(store, person, reference));
 }

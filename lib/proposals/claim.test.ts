@@ -9,6 +9,7 @@ import { claimProposal } from "./claim";
 import { present } from "./present";
 import { reportResult } from "./report";
 import { resolveProposal } from "./resolve";
+import { withdrawProposal } from "./withdraw";
 import { visitDue } from "./worker";
 
 const resolve = (world, { id }, outcome, by = world.editor) =>
@@ -157,4 +158,29 @@ test("rotation spares open proposals; revocation makes them stale, even if the n
   expect((await refusal(world.claim(approved, {}, successor))).code).toBe("stale");
   expect(await world.get(waiting)).toMatchObject({ status: "stale", status_reason: "The agent's key was revoked." });
   expect((await refusal(world.revise(waiting, undefined, admin))).code).toBe("stale");
+});
+
+test("a key stays taken while an attempt may yet report success", async ({ world }) => {
+  const first = await world.claim(await world.approved(refund({ idempotency_key: "k" })));
+  await world.report(first, "unknown");
+  await resolve(world, first, "failed");
+  await withdrawProposal(world.store, world.agent, first.id, {});
+  expect((await refusal(world.submit(refund({ idempotency_key: "k" })))).code).toBe("idempotency_key_reused");
+});
+
+test("an executor's repeated result reveals no later revision, and a resolution is for the revision that was seen", async ({
+  world,
+}) => {
+  const runner = await world.newAgent("runner", { scopes: ["execute"] });
+  const first = await world.claim(await world.approved(), {}, runner);
+  const second = await world.revise(await world.report(first, "failed", {}, runner));
+  expect((await refusal(world.report(first, "failed", {}, runner))).message).toContain("on record");
+
+  await world.report(await world.claim(await world.approve(second)), "unknown");
+  const stale = resolveProposal(world.store, world.editor, first.id, {
+    outcome: "failed",
+    reason: "Seen",
+    hash: first.hash,
+  });
+  expect((await refusal(stale)).code).toBe("hash_mismatch");
 });

@@ -10,11 +10,18 @@ import {
   openObject,
   optional,
   parseInput,
+  revisionHash,
   text,
 } from "../core/fields";
+import { requireExecutor } from "../core/lifecycle/claim";
+import type { Finding } from "../core/lifecycle/rechecks";
 import { LIMITS } from "../core/limits";
 import { requirePermission } from "../core/permissions";
 import type { Store } from "../store/store";
+import { recentSnapshot } from "../workspace/snapshot";
+import { askSources, sourcedRechecks, subjectOf } from "./execution/sources";
+import { loadProposal } from "./get";
+import { contentOf } from "./present";
 import type { Reference } from "./reference";
 import { runCommand } from "./run-command";
 
@@ -29,7 +36,7 @@ const attestation = openObject({
 
 const claimInput = closedObject({
   claim_id: id,
-  hash: text.trim(),
+  hash: revisionHash,
   // Rules may add as many again as an envelope can hold.
   rechecks: optional(listOf(attestation, 2 * LIMITS.rechecks)),
   lease_seconds: optional(numberBetween(1, MAX_LEASE_SECONDS)),
@@ -43,5 +50,17 @@ export async function claimProposal(store: Store, actor: Actor, reference: Refer
     rechecks = [],
     lease_seconds: leaseSeconds = DEFAULT_LEASE_SECONDS,
   } = parseInput(claimInput, input);
-  return runCommand(store, actor, reference, { type: "claim", claimId, hash, rechecks, leaseSeconds });
+  const findings = await askSourcesFirst(store, actor, reference, hash);
+  return runCommand(store, actor, reference, { type: "claim", claimId, hash, rechecks, findings, leaseSeconds });
+}
+
+/** The writer refuses a claim whose sourced re-checks are not all answered, so skipping them here can never pass one. */
+async function askSourcesFirst(store: Store, actor: Actor, reference: Reference, hash: string): Promise<Finding[]> {
+  if ((await recentSnapshot(store, actor.workspaceId)).policy.sources.size === 0) return [];
+  const loaded = await loadProposal(store, actor, reference);
+  requireExecutor(actor, loaded.proposal);
+  const rechecks = sourcedRechecks(loaded);
+  if (loaded.proposal.status !== "approved" || loaded.proposal.revision.hash !== hash || rechecks.length === 0)
+    return [];
+  return askSources(store, loaded.snapshot, rechecks, subjectOf(loaded.proposal, await contentOf(store, loaded)));
 }

@@ -9,11 +9,11 @@ import { idOf, type Reference } from "./reference";
 import { visit } from "./worker";
 import { parseState } from "./writer/tables";
 
-export async function getProposal(store: Store, caller: Actor, reference: Reference): Promise<Loaded> {
-  const { workspaceId } = caller;
+/** The proposal as it now stands. The caller must still check what the actor may do with it. */
+export async function loadProposal(store: Store, actor: Actor, reference: Reference): Promise<Loaded> {
+  const { workspaceId } = actor;
   const snapshot = await currentSnapshot(store, workspaceId);
-  const actor = asOf(snapshot, caller);
-  requirePermission(actor, "read");
+  asOf(snapshot, actor);
   const id = idOf(reference);
   const row = await store.read.proposal.findUnique({
     where: { workspaceId_id: { workspaceId, id } },
@@ -23,7 +23,12 @@ export async function getProposal(store: Store, caller: Actor, reference: Refere
 
   // Nobody is told "approved" about something that has expired, however far behind the worker is.
   const isDue = row.dueAt !== null && row.dueAt.getTime() <= store.clock.now();
-  const loaded = isDue ? await visit(store, { workspaceId, id }) : { proposal: parseState(row), snapshot };
+  return isDue ? visit(store, { workspaceId, id }) : { proposal: parseState(row), snapshot };
+}
+
+export async function getProposal(store: Store, actor: Actor, reference: Reference): Promise<Loaded> {
+  requirePermission(actor, "read");
+  const loaded = await loadProposal(store, actor, reference);
   if (!canSee(actor, loaded.proposal)) throw noSuchProposal();
   return loaded;
 }

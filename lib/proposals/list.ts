@@ -60,7 +60,7 @@ export async function listProposals(store: Store, actor: Actor, input: unknown):
     cursor,
     ...range
   } = parseInput(listInput, input);
-  const [snapshot] = await Promise.all([currentSnapshot(store, actor.workspaceId), visitDue(store)]);
+  const [snapshot] = await Promise.all([currentSnapshot(store, actor.workspaceId), visitDue(store, actor.workspaceId)]);
 
   const rows = await store.read.proposal.findMany({
     where: {

@@ -30,12 +30,15 @@ export async function contentOf(store: Store, { proposal, snapshot, content }: L
 /** A `ProposalView` as JSON text. Stored text is spliced in unparsed, which is both fast and exact. */
 export async function present(store: Store, loaded: Loaded): Promise<string> {
   const { proposal, snapshot } = loaded;
-  const { envelope, changes } = await contentOf(store, loaded);
+  const { envelope, changes, evidence } = await contentOf(store, loaded);
   const comments = proposal.comments > 0 ? JSON.stringify(await commentsOn(store, loaded)) : "[]";
+  const drift = (proposal.driftHash && (await findContent(store, snapshot.id, proposal.driftHash))) || "[]";
   const execution = await presentExecution(store, snapshot.id, proposal);
   return spliceJson(JSON.stringify(detailOf(proposal, settingOf(store, snapshot))), {
     envelope,
     changes,
+    evidence,
+    drift,
     execution,
     comments,
   });

@@ -22,7 +22,7 @@ export async function relatedTo(
   const { recordId, record } = proposal.revision;
   const touching = await revisionsTouching(store, workspaceId, touchedBy(changes, proposal));
   if (recordId === null && touching.length === 0) return [];
-  await visitDue(store);
+  await visitDue(store, workspaceId);
 
   const newest = async (where: { record: string } | { id: { in: number[] } }) => {
     const query = { where: { workspaceId, ...where }, select: { state: true }, take: NEIGHBOURS_READ };

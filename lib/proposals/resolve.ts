@@ -1,5 +1,5 @@
 import type { Actor } from "../core/actor";
-import { closedObject, note, oneOf, parseInput } from "../core/fields";
+import { closedObject, note, oneOf, optional, parseInput, revisionHash } from "../core/fields";
 import { requirePermission } from "../core/permissions";
 import type { Store } from "../store/store";
 import type { Reference } from "./reference";
@@ -8,6 +8,7 @@ import { runCommand } from "./run-command";
 const resolutionInput = closedObject({
   outcome: oneOf(["succeeded", "failed"]),
   reason: note.regex(/\S/, "Say how you know."),
+  hash: optional(revisionHash),
 });
 
 /** A person says what became of a proposal whose outcome is unknown. */

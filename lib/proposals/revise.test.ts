@@ -148,3 +148,27 @@ test("the card names an open proposal that changes the same row", async ({ world
   await changing(9);
   expect((await cardOf(world, await changing(2, 3))).related.map(({ id }) => id)).toEqual([1]);
 });
+
+test("an edit escapes neither a rule on the stated changes nor the group that the agent named", async ({ world }) => {
+  const deletes = {
+    name: "deletes",
+    when: "changes.exists(change, change.after == null)",
+    outcome: "escalate",
+    approvers: ["role:admin"],
+  };
+  await world.settings({ groups: { finance: [world.colleague.email] }, rules: [deletes] });
+  const proposal = await world.submit(
+    refund({ summary: "Refund 10", approval: { owner_role: "finance" }, changes: [{ kind: "json", before: 1 }] }),
+  );
+  const edited = await world.revise(proposal, refund({ summary: "Refund 10" }), world.editor);
+  expect(edited.title).toBe("Refund 10 (edited)");
+  expect(edited.policy_decision.quorums.map(({ approvers }) => approvers)).toEqual([["role:admin"], ["finance"]]);
+});
+
+test("a key cannot be swapped by dropping it first, and a second note is never silently lost", async ({ world }) => {
+  const keyless = await world.revise(await world.submit(refund({ idempotency_key: "k" })), refund());
+  expect((await refusal(world.revise(keyless, refund({ idempotency_key: "other" })))).code).toBe("invalid");
+  await world.decide(keyless, "request_changes", world.editor, "One");
+  expect((await world.decide(keyless, "request_changes", world.editor, "One")).status).toBe("needs_revision");
+  expect((await refusal(world.decide(keyless, "request_changes", world.editor, "Two"))).code).toBe("already_decided");
+});

@@ -13,7 +13,7 @@ const REVISIONS_PER_QUERY = 32;
 
 /** Plain SQL, because each answer about a proposal waits for it. */
 async function findRevisions(store: Store, keys: readonly RevisionKey[]) {
-  const one = `SELECT CAST(? AS INTEGER) AS "position", "id", "envelope", "changes", "evidence", "target" FROM "Revision"
+  const one = `SELECT CAST(? AS INTEGER) AS "position", "id", "envelope", "changes", "evidence", "target", "sealed" FROM "Revision"
     WHERE "workspaceId" = ? AND "proposalId" = ? AND "number" = ?`;
   const rows = await store.query<RevisionContent & { position: number }>(
     store.read,

@@ -9,10 +9,13 @@ import { enqueue } from "./writer/queue";
 /** Sends a command to the writer, which checks the actor's access again under the lock. */
 export async function runCommand(store: Store, actor: Actor, reference: Reference, command: Command): Promise<Loaded> {
   const { refusal, proposal, snapshot } = await enqueue(store, { actor, id: idOf(reference), command });
-  if (refusal?.code === "already_executed") {
-    const execution = await presentExecution(store, snapshot.id, proposal);
-    throw new Refusal(refusal.code, refusal.message, { ...refusal.details, execution });
-  }
-  if (refusal) throw refusal;
+  if (refusal) throw await explained(store, refusal, { proposal, snapshot });
   return { proposal, snapshot };
+}
+
+/** Whoever asks for a second execution is given the first. */
+export async function explained(store: Store, refusal: Refusal, { proposal, snapshot }: Loaded): Promise<Refusal> {
+  if (refusal.code !== "already_executed" || refusal.details.execution) return refusal;
+  const execution = await presentExecution(store, snapshot.id, proposal);
+  return new Refusal(refusal.code, refusal.message, { ...refusal.details, execution });
 }

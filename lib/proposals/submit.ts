@@ -1,33 +1,86 @@
 import type { Actor, Agent } from "../core/actor";
 import { shortDigest } from "../core/digest";
-import { fingerprintOf, readEnvelope, stageRevision } from "../core/envelope/revision";
+import {
+  fingerprintOf,
+  readEnvelope,
+  type SentEnvelope,
+  type StagedRevision,
+  stageRevision,
+} from "../core/envelope/revision";
 import type { Envelope } from "../core/envelope/schema";
-import { requirePermission } from "../core/permissions";
+import { asProposer, isReplay, type Submission } from "../core/lifecycle/submit";
 import type { Store } from "../store/store";
+import { recentSnapshot } from "../workspace/snapshot";
+import { loadProposal } from "./get";
 import type { Loaded } from "./present";
+import { stage } from "./stage";
 import { enqueue } from "./writer/queue";
 
 const LONGEST_PLAIN_KEY = 120;
+
+type Submitted = Loaded & { created: boolean };
 
 export async function submitProposal(
   store: Store,
   actor: Actor,
   envelopeText: string,
   headerKey?: string,
-): Promise<Loaded & { created: boolean }> {
-  requirePermission(actor, "propose");
-  if (actor.type !== "agent") throw new Error("Only agents are granted propose");
-  const sent = readEnvelope(envelopeText);
-  const staged = stageRevision(sent, actor);
-  const key = scopedKey(actor, sent.envelope, headerKey);
-  const fingerprint = fingerprintOf(sent.envelope, actor.name, actor);
+): Promise<Submitted> {
+  return submitEnvelope(store, asProposer(actor), readEnvelope(envelopeText), headerKey);
+}
 
-  const { proposal, snapshot, created } = await enqueue(store, { actor, submission: { staged, key, fingerprint } });
-  return created ? { proposal, snapshot, created, content: staged.content } : { proposal, snapshot, created };
+export async function submitEnvelope(
+  store: Store,
+  agent: Agent,
+  sent: SentEnvelope,
+  headerKey?: string,
+): Promise<Submitted> {
+  const identity = {
+    key: scopedKey(agent, sent.envelope, headerKey),
+    fingerprint: fingerprintOf(sent.envelope, agent.name, agent),
+  };
+  // Authenticating has just refreshed it, and the writer refuses a revision staged under other settings.
+  const snapshot = await recentSnapshot(store, agent.workspaceId);
+  if (!snapshot.policy.targets.has(sent.envelope.target_system.name))
+    return open(store, agent, { ...identity, staged: stageRevision(sent, agent) });
+  return openOnce(store, agent, identity, () =>
+    stage(store, snapshot, sent, { agent: agent.name, tenant: agent.tenant, principal: agent.principal }),
+  );
+}
+
+async function open(store: Store, actor: Actor, submission: Submission): Promise<Submitted> {
+  const { proposal, snapshot, created } = await enqueue(store, { actor, submission });
+  return created
+    ? { proposal, snapshot, created, content: submission.staged.content }
+    : { proposal, snapshot, created };
+}
+
+/** Recognises a replay before staging, since the rows that it once matched may be gone. The writer looks again. */
+export async function openOnce(
+  store: Store,
+  actor: Actor,
+  identity: Omit<Submission, "staged">,
+  stageIt: () => Promise<StagedRevision>,
+): Promise<Submitted> {
+  const { key } = identity;
+  const holder =
+    key &&
+    (await store.read.proposal.findFirst({
+      where: { workspaceId: actor.workspaceId, key },
+      orderBy: { id: "desc" },
+      select: { id: true },
+    }));
+  const loaded = holder && (await loadProposal(store, actor, holder.id));
+  if (loaded && isReplay(actor, identity, loaded.proposal)) return { ...loaded, created: false };
+  return open(store, actor, { ...identity, staged: await stageIt() });
 }
 
 /** An idempotency key is shared by a tenant's agents; a `proposal_id` belongs to one of them. */
-function scopedKey({ name, tenant }: Agent, envelope: Envelope, headerKey: string | undefined): string | null {
+export function scopedKey(
+  { name, tenant }: Pick<Agent, "name" | "tenant">,
+  envelope: Envelope,
+  headerKey?: string,
+): string | null {
   const key = envelope.idempotency_key ?? headerKey;
   if (key === undefined && envelope.proposal_id === undefined) return null;
   const scoped = JSON.stringify(key === undefined ? [tenant, name, envelope.proposal_id] : [tenant, key]);

@@ -14,6 +14,7 @@ const waitInput = z.object({ wait: optional(numberBetween(0, LIMITS.waitSeconds)
 
 /** Whether someone else still has the next move. */
 function isWaiting(proposal: Proposal, actor: Actor): boolean {
+  if (proposal.runAt !== null) return true;
   const claimer = proposal.status === "executing" ? currentAttempt(proposal)?.by : undefined;
   return proposal.status === "pending" || (claimer !== undefined && !sameIdentity(claimer, identityOf(actor)));
 }

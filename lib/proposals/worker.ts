@@ -12,15 +12,17 @@ export function visit(store: Store, { workspaceId, id }: { workspaceId: number; 
   return enqueue(store, { actor: { type: "system", door: "worker", workspaceId }, id, command: { type: "catch_up" } });
 }
 
-/** Visits the proposals that have been due longest, and says whether there may be more. */
-export async function visitDue(store: Store): Promise<boolean> {
+/** Visits the proposals that have been due longest, and says whether there may be more. A reader waits only for its own workspace's. */
+export async function visitDue(store: Store, onlyIn?: number): Promise<boolean> {
   const due = await store.read.proposal.findMany({
     where: { dueAt: { lte: new Date(store.clock.now()) } },
     select: { workspaceId: true, id: true },
     orderBy: { dueAt: "asc" },
     take: VISITS_AT_ONCE,
   });
-  const visits = await Promise.allSettled(due.map((key) => visit(store, key)));
+  const visits = await Promise.allSettled(
+    due.filter(({ workspaceId }) => (onlyIn ?? workspaceId) === workspaceId).map((key) => visit(store, key)),
+  );
   const failure = visits.find((result) => result.status === "rejected");
   if (failure) log.error({ err: failure.reason }, "Could not bring a proposal up to date");
   return due.length === VISITS_AT_ONCE && !failure;

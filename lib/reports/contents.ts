@@ -37,6 +37,10 @@ export function hashesIn(event: Row.Event): Hashes {
   return JSON.parse(event.data);
 }
 
+export function makesRevision({ type }: Row.Event): boolean {
+  return type === "proposal.created" || type === "proposal.revised";
+}
+
 type Wanted = (event: Row.Event, hash: string) => boolean;
 
 /** A revision goes with its first mention in an export, and with its approval, so that line stands alone. */

@@ -14,7 +14,7 @@ import { type Checkpoint, checkpointSchema } from "./signing";
 const TAIL_BYTES = 16_384;
 
 /** A payload at the depth limit sits a few levels down in its line. */
-const LINE_DEPTH = LIMITS.depth + 4;
+const LINE_DEPTH = 2 * LIMITS.depth + 4;
 
 const eventLine = z.object({
   seq: z.number(),

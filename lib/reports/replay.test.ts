@@ -63,3 +63,11 @@ test("a long replay reports progress, counts everything, and keeps the oldest re
   expect(steps.map(({ done }) => done)).toEqual([0, 1024, 2048]);
   expect([report.changed, report.changes.length, report.changes[0].id]).toEqual([2_101, 100, 1]);
 });
+
+test("a misspelt field changes no outcome, and the replay says why", async ({ world }) => {
+  await world.submit(of(5));
+  expect(await reportOf(world, { rules: [allow({ when: "action.amount < 100" })] })).toMatchObject({
+    changed: 0,
+    warnings: ["On 1 proposal: Rule small could not be evaluated: No such key: amount."],
+  });
+});

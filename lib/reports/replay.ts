@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import type { Actor } from "../core/actor";
-import { readEnvelope } from "../core/envelope/revision";
+import { envelopeForRules } from "../core/envelope/revision";
 import { parseInput, text } from "../core/fields";
 import type { Proposal } from "../core/lifecycle/proposal";
 import type { Status } from "../core/lifecycle/status";
@@ -11,6 +11,7 @@ import type { Policy } from "../core/policy/rule";
 import { simulate } from "../core/policy/simulation";
 import { normaliseText } from "../core/settings/document";
 import { compilePolicy, unmeetableRules } from "../core/settings/policy";
+import { plural } from "../core/text";
 import { loadRevision } from "../proposals/revisions";
 import { parseState } from "../proposals/writer/tables";
 import type { Store } from "../store/store";
@@ -62,23 +63,28 @@ async function* replay(
   const [today, drafted] = [simulate(current), simulate(draft)];
   const report: ReplayReport = { total, changed: 0, rejectedButAllowed: 0, moves: [], changes: [], warnings };
 
+  // A misspelt field changes no outcome, so without this a replay would say nothing about it.
+  const stumbles = new Map<string, { reason: string; count: number }>();
+
   for (let done = 0; done < total; done += PROPOSALS_AT_ONCE) {
     if (done % PROGRESS_EVERY === 0) yield { done, total };
-    for (const { proposal, envelopeText } of await loadPage(
+    for (const { proposal, content } of await loadPage(
       store,
       workspaceId,
       done,
       Math.min(total, done + PROPOSALS_AT_ONCE),
     )) {
       const facts = {
-        envelope: readEnvelope(envelopeText).envelope,
+        envelope: envelopeForRules(content),
         agent: proposal.agent.name,
         tenant: proposal.tenant,
       };
       // A duplicate goes to a person under any rules. Other reasons for that arose from a review that the draft might skip.
       const personOnly = proposal.follows && proposal.personOnly;
       const from = today(facts, proposal.createdAt, personOnly).outcome;
-      const { outcome: to, reason } = drafted(facts, proposal.createdAt, personOnly);
+      const { outcome: to, reason, unevaluable } = drafted(facts, proposal.createdAt, personOnly);
+      for (const one of unevaluable)
+        stumbles.set(one.rule.name, { reason: one.reason, count: (stumbles.get(one.rule.name)?.count ?? 0) + 1 });
       if (from === to) continue;
       const { id, status, revision } = proposal;
       add(report, {
@@ -93,6 +99,7 @@ async function* replay(
     }
     await nextTurn();
   }
+  for (const { reason, count } of stumbles.values()) warnings.push(`On ${plural(count, "proposal")}: ${reason}`);
   yield { report: { ...report, changes: mostTelling(report.changes) } };
 }
 
@@ -106,8 +113,7 @@ async function loadPage(store: Store, workspaceId: number, after: number, last: 
     rows.map(parseState).map(async (proposal) => {
       // What matters is what the agent sent, not what a reviewer made of it.
       const number = proposal.revision.edited ? 1 : proposal.revision.number;
-      const { envelope } = await loadRevision(store, { workspaceId, proposalId: proposal.id, number });
-      return { proposal, envelopeText: envelope };
+      return { proposal, content: await loadRevision(store, { workspaceId, proposalId: proposal.id, number }) };
     }),
   );
 }

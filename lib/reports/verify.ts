@@ -4,10 +4,9 @@ import { sha256 } from "../core/digest";
 import { requirePermission } from "../core/permissions";
 import { Refusal } from "../core/refusal";
 import { eventText } from "../store/chain";
-import type { Row } from "../store/database";
 import type { Store } from "../store/store";
 import { altered, ChainCheck, tampered } from "./chain-check";
-import { type Entry, hashesIn, withContents } from "./contents";
+import { type Entry, hashesIn, makesRevision, withContents } from "./contents";
 import { headOf, streamEvents } from "./events";
 import { eventLines, parseEventLine, readCheckpoint } from "./export-file";
 import { signatureHolds } from "./signing";
@@ -95,10 +94,6 @@ export async function verifyStore(store: Store, actor: Actor): Promise<Verified>
     for await (const events of pages()) yield* events;
   }
   return { workspace: slug, count: chain.count, head, marks };
-}
-
-function makesRevision({ type }: Row.Event): boolean {
-  return type === "proposal.created" || type === "proposal.revised";
 }
 
 function checkContent({ event, extras }: Entry): void {

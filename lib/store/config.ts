@@ -32,6 +32,8 @@ export function readConfig(variables: Record<string, string | undefined>) {
   return {
     // Service managers and .env files pass a leading "~" through unexpanded.
     dataFolder: resolve((env.COUNTERSIGN_DATA ?? "~/.countersign").replace(/^~(?=$|\/)/, homedir())),
+    // Worked out once, because Next's copy of this module cannot tell where it is.
+    root: packageRoot(),
     databaseUrl: env.COUNTERSIGN_DATABASE_URL,
     secret: env.COUNTERSIGN_SECRET,
     url: env.COUNTERSIGN_URL,

@@ -25,6 +25,7 @@ export async function openStore(config: Config, clock = new Clock()): Promise<St
   }
 
   const feed = new Feed(database);
+  const onClose: Store["onClose"] = [];
   return {
     ...database,
     config,
@@ -34,8 +35,10 @@ export async function openStore(config: Config, clock = new Clock()): Promise<St
     clock,
     feed,
     singletons: new Map(),
+    onClose,
     async close() {
       feed.close();
+      for (const close of onClose) await close();
       await database.close();
     },
   };

@@ -13,6 +13,8 @@ export interface Store extends Database {
   clock: Clock;
   feed: Feed;
   singletons: Map<string, unknown>;
+  /** What singletons need done when the store closes. */
+  onClose: (() => Promise<void>)[];
 }
 
 /** One value for each store, shared by every copy of `lib` in the process. */

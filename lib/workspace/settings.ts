@@ -49,7 +49,7 @@ export async function applySettings(store: Store, actor: Actor, input: unknown):
     if (draft.base_version !== undefined && draft.base_version !== current.version) {
       throw new Refusal(
         "conflict",
-        `Nothing was saved: you started from version ${draft.base_version}, and ${current.author ?? "nobody"} has since saved version ${current.version}.`,
+        `Nothing was saved: you started from version ${draft.base_version}, ${current.author ? `and ${current.author} has since saved version ${current.version}` : "but none has been saved yet"}.`,
       );
     }
 

@@ -18,6 +18,8 @@ export interface Snapshot extends Authority {
   version: number;
   /** By the digest of a live key or token. */
   holders: ReadonlyMap<string, Holder>;
+  /** Still encrypted. */
+  secrets: ReadonlyMap<string, string>;
 }
 
 interface Stamp {
@@ -52,6 +54,11 @@ export async function currentSnapshot(store: Store, workspaceId: number): Promis
   return snapshot;
 }
 
+/** The last one seen here, for work that the writer will check against the current one. */
+export function recentSnapshot(store: Store, workspaceId: number): Snapshot | Promise<Snapshot> {
+  return cacheOf(store).get(workspaceId) ?? currentSnapshot(store, workspaceId);
+}
+
 /** Call it before changing anything: what it reads is cached under the committed version. */
 export function lockedSnapshot(workspace: LockedWorkspace): Promise<Snapshot> {
   return snapshotAt(workspace.store, workspace.db, workspace);
@@ -78,8 +85,9 @@ async function snapshotAt(store: Store, db: Db, { id: workspaceId, slug, version
     ...agents.map(({ digest, name }) => [digest ?? "", { agent: name }] as const),
     ...tokens.map(({ digest, email }) => [digest, { email }] as const),
   ]);
+  const secrets = new Map((await db.secret.findMany({ where })).map(({ name, sealed }) => [name, sealed]));
   const policy = await policyOf(db, workspaceId, cached?.policy);
-  const snapshot = { id: workspaceId, slug, version, roster, holders, policy };
+  const snapshot = { id: workspaceId, slug, version, roster, holders, policy, secrets };
   cacheOf(store).set(workspaceId, snapshot);
   return snapshot;
 }

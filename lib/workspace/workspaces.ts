@@ -34,11 +34,16 @@ export function logCreation(workspace: LockedWorkspace, actor: Actor, name: stri
 }
 
 /** The command line's actor in a workspace, which is created on first use. */
-export async function operatorOf(store: Store, input: unknown): Promise<Operator> {
+export async function operatorOf(
+  store: Store,
+  input: unknown,
+  beforeCreating?: (slug: string) => void,
+): Promise<Operator> {
   const wanted = parseInput(z.object({ workspace: slug }), { workspace: input }).workspace;
   const operator = (workspaceId: number): Operator => ({ type: "operator", door: "cli", workspaceId });
   const existing = await store.read.workspace.findUnique({ where: { slug: wanted } });
   if (existing) return operator(existing.id);
+  if (wanted !== DEFAULT_WORKSPACE) beforeCreating?.(wanted);
   return write(store, async (transaction) => {
     const name = sentenceCase(wanted);
     const { workspace, isNew } = await lockOrInsert(store, transaction, { slug: wanted, name });

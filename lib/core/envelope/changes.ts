@@ -43,7 +43,10 @@ const change = z
 
 export const changesSchema = listOf(change, LIMITS.changes);
 
-export type Change = z.output<typeof change>;
+/** Only the server states these: columns whose value the database, or a late argument, will give. */
+type Marks = { set_by_database?: string[]; set_later?: string[] };
+
+export type Change = z.output<typeof change> & Marks;
 export type RowChange = Extract<Change, { kind: "row" }>;
 export type FileChange = Extract<Change, { kind: "file" }>;
 export type JsonChange = Extract<Change, { kind: "json" }>;

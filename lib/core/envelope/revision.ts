@@ -4,7 +4,10 @@ import { parseInput } from "../fields";
 import { parseJson } from "../json/parse";
 import { canonicalJson, stringifyJson } from "../json/stringify";
 import { isObject, type Json, type JsonObject } from "../json/value";
+import { LIMITS } from "../limits";
 import { Refusal } from "../refusal";
+import { executorOf, type Staging, withStagedChanges } from "../targets/staging";
+import type { Change } from "./changes";
 import { type Envelope, envelopeSchema } from "./schema";
 
 /** An envelope as it was sent, beside what the server read from it. */
@@ -28,6 +31,8 @@ export interface RevisionContent {
   evidence: string;
   /** A fingerprint of the target's configuration. */
   target: string;
+  /** See `Staging`. Only its digest is hashed, since exports show what is hashed. */
+  sealed: string | null;
 }
 
 export interface StagedRevision {
@@ -48,30 +53,65 @@ export function checkEnvelope(json: Json, text = stringifyJson(json)): SentEnvel
   return { text, json, envelope: parseInput(envelopeSchema, json) };
 }
 
-/** An agent executes its own targets, so staging has nothing to read: the changes are those it stated. */
-export function stageRevision({ text, json, envelope }: SentEnvelope, binding: Binding): StagedRevision {
+/** With no `staging`, an agent executes the target, and the changes are those that it stated. */
+export function stageRevision(
+  sent: SentEnvelope,
+  binding: Binding,
+  staging?: Staging & { target: string },
+): StagedRevision {
   const id = randomUUID();
-  const changes = envelope.changes ?? [];
-  const target = `agent:${envelope.target_system.name}`;
+  const {
+    changes = sent.envelope.changes ?? [],
+    evidence = [],
+    sealed = null,
+    target = `agent:${sent.envelope.target_system.name}`,
+  } = staging ?? {};
+  const envelope = staging
+    ? {
+        ...withStagedChanges(sent.envelope, changes),
+        summary: staging.title,
+        rollback: { reversible: staging.reversible && sent.envelope.rollback?.reversible !== false },
+      }
+    : sent.envelope;
   return {
-    hash: sha256(hashedText({ id, envelope: json, changes, evidence: [], target }, binding)),
-    content: { id, envelope: text, changes: stringifyJson(changes), evidence: "[]", target },
+    hash: sha256(hashedText({ id, envelope: sent.json, changes, evidence, target }, sealed, binding)),
+    content: {
+      id,
+      envelope: sent.text,
+      changes: stringifyJson(changes),
+      evidence: stringifyJson(evidence),
+      target,
+      sealed,
+    },
     envelope,
   };
 }
 
-/** The exact text that a stored revision's hash was taken over. */
-export function hashedTextOf({ id, target, ...texts }: RevisionContent, binding: Binding): string {
-  const [envelope, changes, evidence] = [
-    parseJson(texts.envelope),
-    parseJson(texts.changes),
-    parseJson(texts.evidence),
-  ];
-  return hashedText({ id, envelope, changes, evidence, target }, binding);
+/** A stored revision's envelope as rules see it. */
+export function envelopeForRules(content: Pick<RevisionContent, "envelope" | "changes" | "target">): Envelope {
+  const { envelope } = readEnvelope(content.envelope);
+  return executorOf(content.target) === "agent"
+    ? envelope
+    : withStagedChanges(envelope, parseStored(content.changes) as Change[]);
 }
 
-function hashedText(parts: Record<keyof RevisionContent, Json>, { tenant, principal }: Binding): string {
-  return canonicalJson({ ...parts, tenant, principal });
+/** What the server read may sit a few levels deeper than anything it would be sent. */
+export function parseStored(text: string): Json {
+  return parseJson(text, 2 * LIMITS.depth);
+}
+
+/** The exact text that a stored revision's hash was taken over. */
+export function hashedTextOf({ id, target, sealed, ...texts }: RevisionContent, binding: Binding): string {
+  const parts = {
+    envelope: parseStored(texts.envelope),
+    changes: parseStored(texts.changes),
+    evidence: parseStored(texts.evidence),
+  };
+  return hashedText({ id, target, ...parts }, sealed, binding);
+}
+
+function hashedText(parts: JsonObject, sealed: string | null, { tenant, principal }: Binding): string {
+  return canonicalJson({ ...parts, sealed: sealed && sha256(sealed), tenant, principal });
 }
 
 /** Equal for two envelopes in which one agent asks for the same thing, however they word it. */

@@ -22,17 +22,25 @@ export function rework(
   if (after.target_system.name !== before.target_system.name) {
     throw refuseField("envelope.target_system.name", "A revision keeps its target. Submit a new proposal instead.");
   }
-  if (after.idempotency_key && before.idempotency_key && after.idempotency_key !== before.idempotency_key) {
-    throw refuseField("envelope.idempotency_key", "A revision keeps its idempotency key.");
-  }
   const changed = sent !== current && !sameJson(sent.json, current.json);
   if (!byPerson) return { sent, changed, diffOutdated: false };
 
   // The agent's diff described the action that it sent, not the one that a person has made of it.
   const actionChanged =
     !sameJson(after.action, before.action) || after.target_system.operation !== before.target_system.operation;
-  const diffOutdated = actionChanged && Boolean(after.changes?.length) && sameJson(after.changes, before.changes);
+  const diffOutdated =
+    Boolean(before.changes?.length) &&
+    (!after.changes?.length || (actionChanged && sameJson(after.changes, before.changes)));
   if (diffOutdated) sent = checkEnvelope(without(sent.json, "changes"));
+
+  // The agent may have asked for a group's approval, and an Editor outside it cannot wave that away.
+  const role = before.approval?.owner_role;
+  if (role && role !== after.approval?.owner_role) {
+    sent = checkEnvelope({
+      ...sent.json,
+      approval: { ...(isObject(sent.json.approval) && sent.json.approval), owner_role: role },
+    });
+  }
 
   // A person who revises after the agent's deadline renews the proposal, and the rule's expiry takes over.
   const deadline = after.approval?.expires_at;

@@ -121,6 +121,7 @@ function run(first, settingsIndex, script, reached) {
       ...next,
       hash,
       rechecks,
+      findings: [],
       leaseSeconds: 300,
       staged,
       changed: true,

@@ -5,7 +5,19 @@ import { catchUp } from "./catch-up";
 import { type Claim, claim } from "./claim";
 import { type Decide, decide } from "./decide";
 import { by, type Context, Draft } from "./draft";
-import { refuse, refuseForStatus, requireAccess, requireOwnership } from "./guards";
+import {
+  type Checked,
+  checked,
+  type Defer,
+  defer,
+  type Finish,
+  finish,
+  type Settle,
+  type Start,
+  settle,
+  start,
+} from "./execute";
+import { refuse, refuseForStatus, requireAccess, requireHash, requireOwnership } from "./guards";
 import type { Proposal } from "./proposal";
 import { type Report, type Resolve, report, resolve } from "./report";
 import { type Revise, revise } from "./revise";
@@ -14,6 +26,7 @@ import { canMove } from "./status";
 interface Withdraw {
   type: "withdraw";
   reason?: string | undefined;
+  hash?: string | undefined;
 }
 
 interface Comment {
@@ -21,7 +34,20 @@ interface Comment {
   text: string;
 }
 
-export type Command = Decide | Revise | Claim | Report | Resolve | Withdraw | Comment | { type: "catch_up" };
+export type Command =
+  | Decide
+  | Revise
+  | Claim
+  | Report
+  | Resolve
+  | Withdraw
+  | Comment
+  | Start
+  | Finish
+  | Defer
+  | Checked
+  | Settle
+  | { type: "catch_up" };
 
 /**
  * The whole lifecycle, as a pure function. What the draft records stands even beside a refusal:
@@ -49,6 +75,11 @@ const HANDLERS: { [Type in keyof Commands]: (draft: Draft, actor: Actor, command
   resolve,
   withdraw,
   comment,
+  start,
+  finish,
+  defer,
+  checked,
+  settle,
   catch_up: () => {},
 };
 
@@ -56,9 +87,10 @@ function run<Type extends keyof Commands>(draft: Draft, actor: Actor, type: Type
   HANDLERS[type](draft, actor, command);
 }
 
-function withdraw(draft: Draft, actor: Actor, { reason }: Withdraw): void {
+function withdraw(draft: Draft, actor: Actor, { reason, hash }: Withdraw): void {
   const { proposal } = draft;
   requireOwnership(actor, "withdraw", proposal);
+  if (hash) requireHash(proposal, hash);
   if (proposal.status === "withdrawn") return;
   if (!canMove(proposal.status, "withdrawn")) throw refuseForStatus(proposal);
   draft.move("withdrawn", "proposal.withdrawn", by(actor), { reason: reason ?? null });

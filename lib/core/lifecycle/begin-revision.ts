@@ -1,9 +1,13 @@
 import type { StagedRevision } from "../envelope/revision";
 import { recordLabel, titleOf } from "../envelope/title";
 import type { JsonObject } from "../json/value";
+import { statedRechecks } from "../policy/answerable";
 import type { Charge } from "../policy/budget";
 import { type Classification, classify } from "../policy/classify";
-import { refuseField } from "../refusal";
+import { Refusal, refuseField } from "../refusal";
+import { isManual } from "../targets/arguments";
+import { targetFingerprint } from "../targets/fingerprint";
+import { executorOf } from "../targets/staging";
 import { iso } from "../time";
 import { BY_SYSTEM, byRule, type Context, type Draft } from "./draft";
 import type { Proposal, RevisionHead } from "./proposal";
@@ -12,7 +16,12 @@ type Lineage = Pick<RevisionHead, "number" | "edited" | "diffOutdated">;
 type Origin = Pick<Proposal, "agent" | "tenant" | "personOnly">;
 
 /** The state that every revision starts from, the first included: classified afresh, with no approvals. */
-export function beginRevision({ hash, envelope }: StagedRevision, lineage: Lineage, origin: Origin, context: Context) {
+export function beginRevision(
+  { hash, envelope, content }: StagedRevision,
+  lineage: Lineage,
+  origin: Origin,
+  context: Context,
+) {
   const { now, policy, budgets } = context;
   const statedExpiry = envelope.approval?.expires_at ?? null;
   if (statedExpiry !== null && statedExpiry <= now) {
@@ -21,7 +30,10 @@ export function beginRevision({ hash, envelope }: StagedRevision, lineage: Linea
       `Already past: the server's time is ${iso(now)}. Send a later time, or none.`,
     );
   }
-  const facts = { envelope, agent: origin.agent.name, tenant: origin.tenant };
+  if (content.target !== targetFingerprint(policy, envelope.target_system.name, envelope.target_system.operation)) {
+    throw new Refusal("unavailable", "The settings changed while this was being staged. Send it again.");
+  }
+  const facts = { envelope, agent: origin.agent.name, tenant: origin.tenant, diffOutdated: lineage.diffOutdated };
   const { classification, charges } = classify(facts, policy, { budgets, personOnly: origin.personOnly, charged: [] });
   const revision: RevisionHead = {
     number: lineage.number,
@@ -29,14 +41,17 @@ export function beginRevision({ hash, envelope }: StagedRevision, lineage: Linea
     diffOutdated: lineage.diffOutdated,
     hash,
     createdAt: now,
-    title: titleOf(envelope),
+    // The agent's summary described its own action, and may quote a value that has since been changed.
+    title: titleOf(envelope) + (lineage.edited && content.sealed === null ? " (edited)" : ""),
     operation: envelope.target_system.operation,
+    executor: executorOf(content.target),
+    target: content.target,
     record: recordLabel(envelope),
     recordId: envelope.affected_record?.id ?? null,
     evidenceCount: envelope.source_evidence?.length ?? 0,
     reversible: envelope.rollback?.reversible ?? null,
     expiresAt: statedExpiry,
-    rechecks: (envelope.state_rechecks ?? []).map(({ condition, source }) => ({ condition, source: source ?? null })),
+    rechecks: statedRechecks(envelope),
   };
   const state = {
     status: "pending",
@@ -48,6 +63,8 @@ export function beginRevision({ hash, envelope }: StagedRevision, lineage: Linea
     approvals: [],
     decision: null,
     checks: [],
+    runAt: null,
+    driftHash: null,
   } satisfies Partial<Proposal>;
   return { state, charges };
 }
@@ -74,6 +91,14 @@ export function applyOutcome(draft: Draft, charges: Charge[]): void {
   pay(draft, charges);
   draft.update({ decision: { verdict: "approve", reason, at: draft.context.now, by: author.actor, door: null } });
   draft.move("approved", "proposal.approved", author, { reason });
+  if (draft.proposal.policy.settledBy.length > 0) runUnlessManual(draft);
+}
+
+/** Has the server execute an approved proposal, if its target is the server's and waits for no call. */
+export function runUnlessManual(draft: Draft): void {
+  const { executor, operation } = draft.proposal.revision;
+  const capability = draft.context.policy.capabilities.get(operation);
+  if (executor !== "agent" && capability && !isManual(capability)) draft.update({ runAt: draft.context.now });
 }
 
 /** Denies the proposal or sends it back, if that is what its policy says. */

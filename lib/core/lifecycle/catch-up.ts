@@ -1,10 +1,11 @@
 import { classify } from "../policy/classify";
+import { targetFingerprint } from "../targets/fingerprint";
 import { quorumsAreMet, standingApprovals } from "./approvals";
 import { describePolicy, pay, turnBack } from "./begin-revision";
 import { BY_SYSTEM, type Context, type Draft } from "./draft";
 import { personOnlyBecause } from "./keep-with-people";
 import { currentAttempt, type Proposal } from "./proposal";
-import { canMove } from "./status";
+import { canMove, isAwaitingExecution } from "./status";
 
 /**
  * Records what time, settings and access have done to a proposal. It runs before every command, so no
@@ -14,20 +15,19 @@ export function catchUp(draft: Draft): void {
   lapseLease(draft);
   expire(draft);
   staleIfRevoked(draft);
+  staleIfRetargeted(draft);
   reclassify(draft);
   escalate(draft);
   reopenOnShortfall(draft);
 }
 
-function isUndecidedOrApproved({ status }: Proposal): boolean {
-  return status === "pending" || status === "approved";
-}
-
 export function needsReclassifying(proposal: Proposal, { policy }: Pick<Context, "policy">): boolean {
-  return isUndecidedOrApproved(proposal) && proposal.policy.version !== policy.version;
+  return isAwaitingExecution(proposal.status) && proposal.policy.version !== policy.version;
 }
 
+/** Only an agent's. The server learns what became of its own attempts from the target. */
 function lapseLease(draft: Draft): void {
+  if (draft.proposal.revision.executor !== "agent") return;
   const attempt = currentAttempt(draft.proposal);
   if (draft.proposal.status !== "executing" || !attempt || draft.context.now < attempt.leaseUntil) return;
   draft.move("unknown", "proposal.unknown", BY_SYSTEM, { reason: "The lease lapsed with no result." });
@@ -42,9 +42,21 @@ function expire(draft: Draft): void {
 
 function staleIfRevoked(draft: Draft): void {
   const { agent, status } = draft.proposal;
-  if (canMove(status, "stale") && draft.context.roster.agents.get(agent.name)?.generation !== agent.generation) {
+  if (
+    isAwaitingExecution(status) &&
+    agent.generation !== null &&
+    draft.context.roster.agents.get(agent.name)?.generation !== agent.generation
+  ) {
     draft.move("stale", "proposal.stale", BY_SYSTEM, { reason: "The agent's key was revoked." });
   }
+}
+
+function staleIfRetargeted(draft: Draft): void {
+  const { proposal, context } = draft;
+  if (!needsReclassifying(proposal, context)) return;
+  if (proposal.revision.target === targetFingerprint(context.policy, proposal.target, proposal.revision.operation))
+    return;
+  draft.move("stale", "proposal.stale", BY_SYSTEM, { reason: "Its target or capability has changed in the settings." });
 }
 
 /** New settings tighten what is open. They never approve what was waiting, nor extend an expiry. */
@@ -53,7 +65,12 @@ function reclassify(draft: Draft): void {
   if (!needsReclassifying(before, context)) return;
   if (!context.envelope) throw new Error(`Proposal ${before.id} needs its envelope to be classified again`);
 
-  const facts = { envelope: context.envelope, agent: before.agent.name, tenant: before.tenant };
+  const facts = {
+    envelope: context.envelope,
+    agent: before.agent.name,
+    tenant: before.tenant,
+    diffOutdated: before.revision.diffOutdated,
+  };
   const circumstances = { budgets: context.budgets, personOnly: before.personOnly, charged: before.charged };
   let { classification: policy, charges } = classify(facts, context.policy, circumstances);
   if (policy.outcome === "allow" && before.decision?.by.type !== "rule") {
@@ -66,6 +83,7 @@ function reclassify(draft: Draft): void {
   }
 
   pay(draft, charges);
+  if (policy.outcome === "allow" && policy.settledBy.length === 0) draft.update({ runAt: null });
   draft.update({ policy, expiresAt: Math.min(before.expiresAt, before.revision.createdAt + policy.expiresIn) });
   if (JSON.stringify({ ...policy, version: 0 }) !== JSON.stringify({ ...before.policy, version: 0 })) {
     draft.record("proposal.reclassified", BY_SYSTEM, { ...describePolicy(draft.proposal), reason: policy.reason });

@@ -3,8 +3,8 @@ import { Refusal } from "../refusal";
 import { iso, SECOND } from "../time";
 import { by, type Draft } from "./draft";
 import { alreadyExecuted, refuse, refuseForStatus, requireHash, requireOwnership } from "./guards";
-import { type Attempt, type CheckResult, currentAttempt, type Proposal, successOf } from "./proposal";
-import { rechecksOf } from "./rechecks";
+import { type Attempt, currentAttempt, type Proposal, successOf } from "./proposal";
+import { type Finding, rechecksOf, recordFindings } from "./rechecks";
 import { withinTenant } from "./visibility";
 
 export interface Claim {
@@ -12,6 +12,8 @@ export interface Claim {
   claimId: string;
   hash: string;
   rechecks: { condition: string; passed: boolean; detail?: string | undefined }[];
+  /** What the configured sources have just answered. */
+  findings: Finding[];
   leaseSeconds: number;
 }
 
@@ -19,6 +21,15 @@ export interface Claim {
 export function requireExecutor(actor: Actor, proposal: Proposal): void {
   if (actor.type === "agent" && actor.scopes.includes("execute") && withinTenant(actor, proposal)) return;
   requireOwnership(actor, "execute", proposal);
+}
+
+export function requireExecutedBy(who: "agent" | "server", proposal: Proposal): void {
+  if ((proposal.revision.executor === "agent") === (who === "agent")) return;
+  const instead =
+    who === "agent"
+      ? "The server executes this target. Call execute instead."
+      : "An agent executes this target. Claim it instead.";
+  throw refuse(proposal, "wrong_executor", instead);
 }
 
 export function refuseToExecute(proposal: Proposal): Refusal {
@@ -33,23 +44,25 @@ export function claim(draft: Draft, actor: Actor, command: Claim): void {
   const { proposal, context } = draft;
   const claimer = identityOf(actor);
   requireExecutor(actor, proposal);
+  requireExecutedBy("agent", proposal);
   requireHash(proposal, command.hash);
 
   const running = proposal.status === "executing" ? currentAttempt(proposal) : undefined;
   if (running?.claimId === command.claimId && sameIdentity(running.by, claimer)) return;
   if (proposal.status !== "approved" || successOf(proposal)) throw refuseToExecute(proposal);
 
-  const attested = command.rechecks.map(({ condition, passed, detail }) => ({
-    condition,
-    passed,
-    detail: detail ?? null,
-  }));
-  const failed = attested.find((check) => !check.passed);
-  if (!failed) requireAttested(proposal, attested);
+  const { findings } = command;
+  const attested = command.rechecks.map(
+    ({ condition, passed, detail }): Finding => ({ condition, source: null, passed, detail: detail ?? null }),
+  );
+  const failed = [...findings, ...attested].find((check) => check.passed === false);
+  if (!failed) {
+    requireAttested(proposal, attested);
+    requireAnswered(proposal, findings);
+  }
 
-  draft.update({ checks: attested.map((check): CheckResult => ({ ...check, at: context.now, by: claimer })) });
   const evidence = {
-    rechecks: attested.map(({ condition, passed }) => ({ condition, passed })),
+    ...recordFindings(draft, findings, attested, claimer),
     ...(attested.some((check) => check.detail !== null) && { content_hash: draft.attach(attested) }),
   };
   if (failed) {
@@ -72,6 +85,19 @@ export function claim(draft: Draft, actor: Actor, command: Claim): void {
   };
   draft.update({ attempts: [...proposal.attempts, attempt] });
   draft.move("executing", "proposal.claimed", by(actor), { lease_until: iso(attempt.leaseUntil), ...evidence });
+}
+
+/** A source that is down has not said yes. The proposal stays approved, for a later try. */
+export function requireAnswered(proposal: Proposal, findings: Finding[], due = rechecksOf(proposal)): void {
+  for (const { condition, source, answeredBy } of due) {
+    const finding = findings.find((one) => one.condition === condition && one.source === source);
+    if (answeredBy !== "source" || finding?.passed) continue;
+    throw refuse(
+      proposal,
+      "unavailable",
+      `The re-check ${condition} could not be run. ${finding?.detail ?? "Try again."}`,
+    );
+  }
 }
 
 function requireAttested(proposal: Proposal, attested: { condition: string }[]): void {

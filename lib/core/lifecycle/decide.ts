@@ -2,6 +2,7 @@ import { type Actor, identityOf, nameOf, sameIdentity } from "../actor";
 import { whyForbidden } from "../permissions";
 import { type Authority, whyNotCounted } from "../policy/quorum";
 import { quorumsAreMet, standingApprovals } from "./approvals";
+import { runUnlessManual } from "./begin-revision";
 import { by, type Draft } from "./draft";
 import { refuse, refuseForStatus, requireAccess, requireHash } from "./guards";
 import { keepWithPeople } from "./keep-with-people";
@@ -51,6 +52,7 @@ export function decide(draft: Draft, actor: Actor, { verdict, hash, reason }: De
 
 function repeats({ decision: last, status }: Proposal, decision: Decision): boolean {
   const stillHolds = status !== "expired" && status !== "stale" && status !== "withdrawn";
+  if (decision.verdict === "request_changes" && decision.reason !== last?.reason) return false;
   return stillHolds && last?.verdict === decision.verdict && sameIdentity(last.by, decision.by);
 }
 
@@ -74,6 +76,7 @@ function approve(draft: Draft, actor: Actor, decision: Decision): void {
     const approvers = draft.proposal.approvals.map((approval) => nameOf(approval.by));
     draft.update({ decision });
     draft.move("approved", "proposal.approved", by(actor), { reason: decision.reason, approvers });
+    runUnlessManual(draft);
   } else {
     draft.update({ decision: null });
     draft.record("proposal.approval_added", by(actor), { reason: decision.reason });

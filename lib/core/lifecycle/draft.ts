@@ -13,7 +13,7 @@ import { canMove, type Status } from "./status";
 export interface Context extends Authority {
   now: number;
   budgets: Budgets;
-  /** The current revision's envelope. Needed only when the settings have changed since it was classified. */
+  /** The current revision's envelope. Needed only to classify it again. */
   envelope?: Envelope;
 }
 
@@ -54,6 +54,7 @@ export class Draft {
   move(status: Status, type: ProposalEventType, author: Author, data: JsonObject = {}): void {
     if (!canMove(this.proposal.status, status)) throw new Error(`No move from ${this.proposal.status} to ${status}`);
     this.update({ status, note: typeof data.reason === "string" ? data.reason : null });
+    if (!["approved", "executing", "unknown"].includes(status)) this.update({ runAt: null });
     this.record(type, author, data);
   }
 

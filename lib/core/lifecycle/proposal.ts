@@ -2,6 +2,8 @@ import type { Door, Identity } from "../actor";
 import type { Binding } from "../envelope/revision";
 import type { Classification } from "../policy/classify";
 import type { Recheck } from "../policy/rule";
+import type { Executor } from "../targets/staging";
+import type { Finding } from "./rechecks";
 import type { Status } from "./status";
 
 export const VERDICTS = ["approve", "reject", "request_changes", "revoke"] as const;
@@ -30,6 +32,9 @@ export interface RevisionHead {
   createdAt: number;
   title: string;
   operation: string;
+  executor: Executor;
+  /** The fingerprint of the target that it was staged against. */
+  target: string;
   record: string | null;
   recordId: string | null;
   evidenceCount: number;
@@ -43,10 +48,7 @@ export interface RevisionHead {
   diffOutdated: boolean;
 }
 
-export interface CheckResult {
-  condition: string;
-  passed: boolean;
-  detail: string | null;
+export interface CheckResult extends Finding {
   at: number;
   by: Identity;
 }
@@ -61,6 +63,11 @@ export interface Attempt {
   leaseUntil: number;
   report: { outcome: ExecutionOutcome; at: number; resultHash: string | null } | null;
   resolution: { outcome: ExecutionOutcome; at: number; by: Identity; reason: string } | null;
+  /** The rest is for the server's own attempts. This one says whether it tries again unasked. */
+  resumes?: boolean;
+  receipt?: { table: string; id: string };
+  /** Of the values that the target chose, which an undo needs. */
+  writtenHash?: string;
 }
 
 /** A proposal's whole state. Times are milliseconds since 1970. */
@@ -72,13 +79,14 @@ export interface Proposal extends Binding {
   createdAt: number;
   updatedAt: number;
   expiresAt: number;
-  agent: { name: string; generation: number };
+  /** The generation is null for a person's undo, which rests on no key. */
+  agent: { name: string; generation: number | null };
   target: string;
   /** The idempotency key within its scope, as indexed. */
   key: string | null;
   /** Of the envelope as first sent. */
   fingerprint: string;
-  follows: { id: number; as: "takeover" | "possible_duplicate" } | null;
+  follows: { id: number; as: "takeover" | "possible_duplicate" | "undo" } | null;
   revision: RevisionHead;
   policy: Classification;
   /** Why no rule may approve it, if so. Once set, it stays through every revision. */
@@ -90,6 +98,12 @@ export interface Proposal extends Binding {
   decision: Decision | null;
   checks: CheckResult[];
   attempts: Attempt[];
+  /** How often the server has started it. */
+  tries: number;
+  /** When the server should next run it, or find out what became of it. */
+  runAt: number | null;
+  /** Of the rows that made it stale. */
+  driftHash: string | null;
   comments: number;
 }
 
@@ -117,7 +131,7 @@ export function dueAt(proposal: Proposal): number | null {
     case "approved":
       return proposal.expiresAt;
     case "executing":
-      return currentAttempt(proposal)?.leaseUntil ?? null;
+      return proposal.revision.executor === "agent" ? (currentAttempt(proposal)?.leaseUntil ?? null) : null;
     case "unknown":
     case "stale":
     case "expired":

@@ -1,19 +1,48 @@
+import { type Identity, SYSTEM } from "../actor";
+import type { JsonObject } from "../json/value";
+import { isBuiltIn } from "../policy/answerable";
 import type { Recheck } from "../policy/rule";
+import type { Draft } from "./draft";
 import type { Proposal } from "./proposal";
 
-/** The server tests these itself when execution starts, whether or not an envelope names them. */
-const BUILT_IN = new Set(["not_expired", "not_run_before", "agent_not_revoked"]);
-
 export interface DueRecheck extends Recheck {
-  answeredBy: "server" | "executor";
+  answeredBy: "server" | "source" | "executor";
 }
 
-/** The re-checks that the envelope and the matching rules ask for, each once. */
-export function rechecksOf(proposal: Proposal): DueRecheck[] {
-  const asked = [...proposal.revision.rechecks, ...proposal.policy.rechecks];
+/** The answer to one re-check. `passed` is null when it could not be evaluated, which is not a pass. */
+export type Finding = { condition: string; source: string | null; passed: boolean | null; detail: string | null };
+
+export const RECORD_UNCHANGED = "record_unchanged";
+
+/** The re-checks that the target, the envelope and the matching rules ask for, each once. */
+export function rechecksOf({ revision, policy }: Proposal): DueRecheck[] {
+  const isServerSide = revision.executor !== "agent";
+  const named = [...revision.rechecks, ...policy.rechecks];
+  const asked = isServerSide
+    ? [{ condition: RECORD_UNCHANGED, source: null }, ...named.filter((check) => check.condition !== RECORD_UNCHANGED)]
+    : named;
   const distinct = new Map(asked.map((check) => [`${check.source}\n${check.condition}`, check]));
-  return [...distinct.values()].map((check) => ({
-    ...check,
-    answeredBy: BUILT_IN.has(check.condition) ? "server" : "executor",
+  return [...distinct.values()].map(({ condition, source }) => ({
+    condition,
+    source,
+    answeredBy: isBuiltIn(condition, isServerSide)
+      ? "server"
+      : policy.sources.includes(source ?? "")
+        ? "source"
+        : "executor",
   }));
+}
+
+/** Keeps the latest answers on the proposal, and returns what the log says of them. */
+export function recordFindings(
+  draft: Draft,
+  findings: Finding[],
+  attested: Finding[] = [],
+  attester = SYSTEM,
+): JsonObject {
+  const all = [...findings, ...attested];
+  if (all.length === 0) return {};
+  const stamp = (by: Identity) => (finding: Finding) => ({ ...finding, at: draft.context.now, by });
+  draft.update({ checks: [...findings.map(stamp(SYSTEM)), ...attested.map(stamp(attester))] });
+  return { rechecks: all.map(({ condition, passed }) => ({ condition, passed })) };
 }

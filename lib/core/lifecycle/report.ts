@@ -1,11 +1,11 @@
 import { type Actor, identityOf, sameIdentity } from "../actor";
 import type { Json } from "../json/value";
-import { refuseToExecute, requireExecutor } from "./claim";
+import { refuseToExecute, requireExecutedBy, requireExecutor } from "./claim";
 import { BY_SYSTEM, by, type Draft } from "./draft";
-import { alreadyExecuted, refuse, refuseForStatus, requireAccess } from "./guards";
+import { alreadyExecuted, refuse, refuseForStatus, requireAccess, requireHash } from "./guards";
 import { keepWithPeople } from "./keep-with-people";
 import { type Attempt, currentAttempt, type ExecutionOutcome } from "./proposal";
-import { canMove } from "./status";
+import { isAwaitingExecution } from "./status";
 
 export interface Report {
   type: "report";
@@ -18,6 +18,7 @@ export interface Resolve {
   type: "resolve";
   outcome: "succeeded" | "failed";
   reason: string;
+  hash?: string | undefined;
 }
 
 const STATUS_AFTER = { succeeded: "executed", failed: "failed", unknown: "unknown" } as const;
@@ -30,6 +31,7 @@ function amend(draft: Draft, attempt: Attempt, fields: Partial<Attempt>): void {
 export function report(draft: Draft, actor: Actor, { claimId, outcome, result }: Report): void {
   const { proposal, context } = draft;
   requireExecutor(actor, proposal);
+  requireExecutedBy("agent", proposal);
   const attempt = proposal.attempts.findLast(
     (one) => one.claimId === claimId && sameIdentity(one.by, identityOf(actor)),
   );
@@ -56,7 +58,7 @@ export function report(draft: Draft, actor: Actor, { claimId, outcome, result }:
 
   draft.record("proposal.late_result", by(actor), { ...data, revision: attempt.revision, hash: attempt.hash });
   if (outcome !== "succeeded") return;
-  if (canMove(proposal.status, "stale")) {
+  if (isAwaitingExecution(proposal.status)) {
     draft.move("stale", "proposal.stale", BY_SYSTEM, {
       reason: `Revision ${attempt.revision} turned out to have run.`,
     });
@@ -71,14 +73,16 @@ export function report(draft: Draft, actor: Actor, { claimId, outcome, result }:
   }
 }
 
-export function resolve(draft: Draft, actor: Actor, { outcome, reason }: Resolve): void {
+export function resolve(draft: Draft, actor: Actor, { outcome, reason, hash }: Resolve): void {
   const { proposal, context } = draft;
   requireAccess(actor, "resolve", proposal);
+  if (hash) requireHash(proposal, hash);
   const resolver = identityOf(actor);
   const attempt = currentAttempt(proposal);
   if (attempt?.resolution?.outcome === outcome && sameIdentity(attempt.resolution.by, resolver)) return;
   if (!attempt || proposal.status !== "unknown") throw refuseForStatus(proposal);
 
+  draft.update({ runAt: null });
   amend(draft, attempt, { resolution: { outcome, reason, at: context.now, by: resolver } });
   if (outcome === "failed") keepWithPeople(draft, "A reviewer resolved its outcome");
   draft.move(STATUS_AFTER[outcome], "proposal.resolved", by(actor), { outcome, reason });

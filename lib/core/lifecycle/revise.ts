@@ -15,9 +15,11 @@ export interface Revise {
   /** False when the envelope is only restaged or renewed. */
   changed: boolean;
   diffOutdated: boolean;
+  /** How many rows a reviewer left out. That is no edit, since it adds nothing of their own. */
+  leftOut?: number;
 }
 
-export function revise(draft: Draft, actor: Actor, { hash, staged, changed, diffOutdated }: Revise): void {
+export function revise(draft: Draft, actor: Actor, { hash, staged, changed, diffOutdated, leftOut }: Revise): void {
   const { proposal, context } = draft;
   requireOwnership(actor, "revise", proposal);
   requireHash(proposal, hash);
@@ -25,7 +27,8 @@ export function revise(draft: Draft, actor: Actor, { hash, staged, changed, diff
   if (successOf(proposal)) throw alreadyExecuted(proposal);
 
   // Only the agent itself, holding a new key, can stand behind what a revoked key proposed.
-  const generation = context.roster.agents.get(proposal.agent.name)?.generation;
+  const generation =
+    proposal.agent.generation === null ? null : context.roster.agents.get(proposal.agent.name)?.generation;
   if (generation === undefined || (actor.type !== "agent" && generation !== proposal.agent.generation)) {
     throw refuse(proposal, "stale", "The agent's key was revoked, so this proposal cannot be revised.");
   }
@@ -34,15 +37,27 @@ export function revise(draft: Draft, actor: Actor, { hash, staged, changed, diff
   const origin = {
     agent: { ...proposal.agent, generation },
     tenant: proposal.tenant,
-    personOnly: editor ? personOnlyBecause("A reviewer edited it") : proposal.personOnly,
+    personOnly:
+      editor || leftOut
+        ? personOnlyBecause(`A reviewer ${editor ? "edited it" : "left rows out"}`)
+        : proposal.personOnly,
   };
   const previous = proposal.revision;
-  const lineage = { number: previous.number + 1, edited: changed ? editor !== null : previous.edited, diffOutdated };
+  const lineage = {
+    number: previous.number + 1,
+    edited: changed ? editor !== null : previous.edited || Boolean(leftOut),
+    diffOutdated,
+  };
   const { state, charges } = beginRevision(staged, lineage, origin, context);
   const editors = editor ? [...new Set([...proposal.editors, editor])] : proposal.editors;
 
   draft.update({ ...origin, ...state, editors });
-  const data = { changed, replaces: previous.hash, operation: state.revision.operation };
+  const data = {
+    changed,
+    replaces: previous.hash,
+    operation: state.revision.operation,
+    ...(leftOut && { left_out: leftOut }),
+  };
   draft.record("proposal.revised", by(actor), { ...data, ...describePolicy(draft.proposal) });
   applyOutcome(draft, charges);
 }

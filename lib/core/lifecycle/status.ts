@@ -19,7 +19,7 @@ const MOVES: Record<Status, readonly Status[]> = {
   pending: ["approved", "rejected", "needs_revision", "expired", "withdrawn", "stale", "denied"],
   needs_revision: ["rejected", "expired", "withdrawn"],
   approved: ["executing", "stale", "expired", "withdrawn", "rejected", "denied", "needs_revision", "pending"],
-  executing: ["executed", "failed", "unknown"],
+  executing: ["executed", "failed", "unknown", "stale", "approved"],
   unknown: ["executed", "failed"],
   stale: ["withdrawn"],
   expired: ["withdrawn"],
@@ -32,6 +32,11 @@ const MOVES: Record<Status, readonly Status[]> = {
 
 export function canMove(from: Status, to: Status): boolean {
   return MOVES[from].includes(to);
+}
+
+/** In these it may yet run, so whatever it rests on still matters. */
+export function isAwaitingExecution(status: Status): boolean {
+  return status === "pending" || status === "approved";
 }
 
 /** Nothing has run in these, so a new revision can start over. */

@@ -1,27 +1,46 @@
-import type { Agent } from "../actor";
+import type { Actor, Agent } from "../actor";
 import type { StagedRevision } from "../envelope/revision";
 import { requirePermission } from "../permissions";
 import { Refusal } from "../refusal";
 import { MINUTE } from "../time";
 import { applyOutcome, beginRevision, describePolicy } from "./begin-revision";
 import { by, type Context, Draft } from "./draft";
+import { requireOwnership } from "./guards";
 import { personOnlyBecause } from "./keep-with-people";
 import { type Proposal, successOf } from "./proposal";
 import { TURNED_DOWN } from "./status";
 
 const DUPLICATE_WINDOW = 10 * MINUTE;
 
+const CAUSES = {
+  takeover: (id: number) => `It takes over the key of #${id}, which was turned down`,
+  possible_duplicate: (id: number) => `It repeats #${id}`,
+  undo: (id: number) => `It undoes #${id}`,
+};
+
 export interface Submission {
   staged: StagedRevision;
   key: string | null;
   fingerprint: string;
+  /** The proposal that this one is the inverse of. */
+  undoes?: Proposal;
 }
 
 /** Whether a submission is the holder of its key sent again. Throws when it may not have the key. */
-export function isReplay(agent: Agent, submission: Submission, holder: Proposal): boolean {
+export function isReplay(actor: Actor, submission: Omit<Submission, "staged">, holder: Proposal): boolean {
+  // An attempt that only a person has called failed may yet report success, so its key stays taken.
+  const isTurnedDown =
+    TURNED_DOWN.includes(holder.status) && holder.attempts.every(({ report }) => report?.outcome === "failed");
+  if (submission.undoes) {
+    if (successOf(holder))
+      throw new Refusal("already_decided", `This proposal was already undone by #${holder.id}.`, {
+        status: "executed",
+      });
+    return !isTurnedDown;
+  }
   if (holder.fingerprint === submission.fingerprint) return true;
-  if (TURNED_DOWN.includes(holder.status) && !successOf(holder)) return false;
-  if (holder.agent.name !== agent.name) {
+  if (isTurnedDown) return false;
+  if (actor.type !== "agent" || holder.agent.name !== actor.name) {
     throw new Refusal("duplicate_action", "Another agent has already proposed an action with this idempotency key.");
   }
   throw new Refusal(
@@ -31,21 +50,36 @@ export function isReplay(agent: Agent, submission: Submission, holder: Proposal)
   );
 }
 
+/** An undo is filed under the agent, tenant and principal of what it undoes, whoever asks for it. */
+function partiesOf(actor: Actor, undoes: Proposal | undefined, { roster }: Context) {
+  const generation = actor.type === "agent" ? (roster.agents.get(actor.name)?.generation ?? 0) : null;
+  if (undoes) {
+    requireOwnership(actor, "undo", undoes);
+    return { agent: { name: undoes.agent.name, generation }, tenant: undoes.tenant, principal: undoes.principal };
+  }
+  const { name, tenant, principal } = asProposer(actor);
+  return { agent: { name, generation }, tenant, principal };
+}
+
+export function asProposer(actor: Actor): Agent {
+  requirePermission(actor, "propose");
+  if (actor.type !== "agent") throw new Error("Only agents are granted propose");
+  return actor;
+}
+
 /** Opens a proposal. `earlier` is the latest one with its key or, when it has none, with its fingerprint. */
 export function open(
   id: number,
-  agent: Agent,
+  actor: Actor,
   submission: Submission,
   earlier: Proposal | undefined,
   context: Context,
 ): Draft {
-  requirePermission(agent, "propose");
-  const { staged, key, fingerprint } = submission;
-  const follows = linkTo(earlier, key, context.now);
+  const { staged, key, fingerprint, undoes } = submission;
+  const follows = undoes ? { id: undoes.id, as: "undo" as const } : linkTo(earlier, key, context.now);
   const origin = {
-    agent: { name: agent.name, generation: context.roster.agents.get(agent.name)?.generation ?? 0 },
-    tenant: agent.tenant,
-    personOnly: follows && whyPersonOnly(follows),
+    ...partiesOf(actor, undoes, context),
+    personOnly: follows && personOnlyBecause(CAUSES[follows.as](follows.id)),
   };
   const { state, charges } = beginRevision(staged, { number: 1, edited: false, diffOutdated: false }, origin, context);
   const { name: target, operation } = staged.envelope.target_system;
@@ -53,19 +87,19 @@ export function open(
     id,
     createdAt: context.now,
     updatedAt: context.now,
-    principal: agent.principal,
     target,
     key,
     fingerprint,
     follows,
-    editors: [],
+    editors: actor.type === "user" ? [actor.email] : [],
     attempts: [],
+    tries: 0,
     comments: 0,
     ...origin,
     ...state,
   };
   const draft = new Draft(proposal, context);
-  draft.record("proposal.created", by(agent), {
+  draft.record("proposal.created", by(actor), {
     target,
     operation,
     ...describePolicy(proposal),
@@ -79,12 +113,4 @@ function linkTo(earlier: Proposal | undefined, key: string | null, now: number):
   if (!earlier) return null;
   if (key !== null) return { id: earlier.id, as: "takeover" };
   return now - earlier.createdAt <= DUPLICATE_WINDOW ? { id: earlier.id, as: "possible_duplicate" } : null;
-}
-
-function whyPersonOnly(follows: NonNullable<Proposal["follows"]>): string {
-  return personOnlyBecause(
-    follows.as === "takeover"
-      ? `It takes over the key of #${follows.id}, which was turned down`
-      : `It repeats #${follows.id}`,
-  );
 }

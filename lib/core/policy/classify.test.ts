@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { refund } from "@/e2e/support/world";
 import { checkEnvelope } from "../envelope/revision";
+import { parseJson } from "../json/parse";
 import { compilePolicy } from "../settings/policy";
 import { NOTHING_SPENT } from "./budget";
 import { classify } from "./classify";
@@ -80,6 +81,28 @@ test("a group that the agent names is asked as well as a rule's approvers, never
   ]);
 });
 
+test("an amount sent as text passes neither a limit nor a person", () => {
+  const when = "action.amount_cents > 0";
+  const quoted = refund({}, { amount_cents: "5000" });
+  const limited = rule("allow", { name: "limited", when, limit: { count: 1, per: "1d" } });
+  expect(under(compile({ rules: [rule("allow"), limited] }), quoted).outcome).toBe("require_approval");
+  const { quorums } = under(
+    compile({ rules: [rule("require_approval", { when, approvers: ["agent:checker"] })] }),
+    quoted,
+  );
+  expect(quorums.map(({ approvers }) => approvers)).toEqual([["agent:checker"], ["role:editor"]]);
+});
+
+test("a deny rule holds however its targets are listed, and however the agent spells the target and the id", () => {
+  const policy = compile({
+    rules: [rule("allow"), rule("deny", { target: "gmail, stripe", when: "record.id == 42" })],
+  });
+  for (const id of ["42", "42.0", "4.2e1", '"42"']) {
+    const text = `{"target_system": {"name": "ｓtripe", "operation": "refund"}, "action": {}, "affected_record": {"id": ${id}}}`;
+    expect(under(policy, parseJson(text)).outcome, id).toBe("deny");
+  }
+});
+
 const PLAIN = [undefined, "action.amount_cents > 500", "action.amount_cents <= 500", "action.missing == 1"];
 const ON_CLAIMS = [
   'claimed.risk_class != "low"',
@@ -155,7 +178,8 @@ test("no claim in an envelope loosens its outcome, its approvers, its expiry or 
       outcomes.add(bare.outcome);
       expect(strictness(claiming.outcome)).toBeGreaterThanOrEqual(strictness(bare.outcome));
       expect(claiming.expiresIn).toBeLessThanOrEqual(bare.expiresIn);
-      if (bare.riskFrom === "rule") expect(riskRank(claiming.risk)).toBeGreaterThanOrEqual(riskRank(bare.risk));
+      if (bare.rules.some(({ outcome }) => outcome === "require_approval" || outcome === "escalate"))
+        expect(riskRank(claiming.risk)).toBeGreaterThanOrEqual(riskRank(bare.risk));
       if (claiming.quorums.length === 0) return;
       const takesPerson = ({ quorums }) => quorums.some(({ approvers }) => !approvers.includes("agent:checker"));
       expect(claiming.quorums).toEqual(expect.arrayContaining(bare.quorums.filter((quorum) => quorum.rule)));

@@ -1,4 +1,5 @@
 import { DAY } from "../time";
+import { statedRechecks, unanswerable } from "./answerable";
 import { type Budgets, type Charge, priceOf } from "./budget";
 import { claimedGroup, floorFromClaims, type Verdict } from "./claims";
 import { type Outcome, riskRank, strictness } from "./outcome";
@@ -16,6 +17,10 @@ export interface Classification extends Verdict {
   quorums: Quorum[];
   expiresIn: number;
   rechecks: Recheck[];
+  /** The configured sources that answer some of its re-checks. */
+  sources: string[];
+  /** The rules that allow it and also have it run. */
+  settledBy: string[];
 }
 
 export interface Circumstances {
@@ -32,8 +37,13 @@ interface Match extends Verdict {
 
 /** The strictest of all that have a say wins, so neither order nor a claim can loosen the outcome. */
 export function classify(facts: Facts, policy: Policy, circumstances: Circumstances) {
-  const matches = policy.rulesFor(facts.envelope).flatMap((rule) => matchOf(rule, facts));
+  const { matches, unevaluable } = evaluate(policy, facts);
   const verdicts: Verdict[] = [...matches];
+  // Were such a rule merely dropped, another could allow the proposal past its limit or without its re-checks.
+  for (const { rule, reason } of unevaluable) {
+    if (rule.outcome === "allow" && (rule.limit || rule.rechecks.length > 0))
+      verdicts.push({ outcome: "require_approval", reason });
+  }
   const quorums = matches.filter(({ outcome }) => isReviewed(outcome)).map(({ rule }) => quorumOf(rule));
 
   // A rule that reads claims never stands in for the default, or a claim could lift `default: deny`.
@@ -42,6 +52,11 @@ export function classify(facts: Facts, policy: Policy, circumstances: Circumstan
   const floor = floorFromClaims(facts.envelope, policy);
   if (floor) verdicts.push(floor);
   if (circumstances.personOnly) verdicts.push({ outcome: "require_approval", reason: circumstances.personOnly });
+
+  const rechecks = matches.flatMap(({ rule }) => rule.rechecks);
+  const allRechecks = [...statedRechecks(facts.envelope), ...rechecks];
+  const blocked = unanswerable(allRechecks, facts.envelope.target_system.name, policy);
+  if (blocked) verdicts.push(blocked);
 
   const allowed = verdicts.every(({ outcome }) => outcome === "allow");
   const prices = allowed ? pricesOf(matches, facts, circumstances) : [];
@@ -55,7 +70,9 @@ export function classify(facts: Facts, policy: Policy, circumstances: Circumstan
   const group = claimedGroup(facts.envelope, policy);
   if (group) quorums.push(oneApprovalFrom(group));
   const takesPerson =
-    circumstances.personOnly !== null || !matches.some((match) => isReviewed(match.outcome) && !match.rule.readsClaims);
+    circumstances.personOnly !== null ||
+    unevaluable.some(({ rule }) => isReviewed(rule.outcome)) ||
+    !matches.some((match) => isReviewed(match.outcome) && !match.rule.readsClaims);
   const allQuorums = takesPerson ? withPerson(quorums) : quorums;
 
   const classification: Classification = {
@@ -66,10 +83,12 @@ export function classify(facts: Facts, policy: Policy, circumstances: Circumstan
     ...riskOf(matches, facts, outcome),
     quorums: isReviewed(outcome) ? allQuorums : [],
     expiresIn: expiryOf(matches),
-    rechecks: matches.flatMap(({ rule }) => rule.rechecks),
+    rechecks,
+    sources: [...policy.sources.keys()].filter((name) => allRechecks.some(({ source }) => source === name)),
+    settledBy: outcome === "allow" ? matches.flatMap(({ rule }) => (rule.settles ? rule.name : [])) : [],
   };
   const charges = outcome === "allow" ? prices.filter((price): price is Charge => typeof price !== "string") : [];
-  return { classification, charges };
+  return { classification, charges, unevaluable };
 }
 
 function isReviewed(outcome: Outcome): boolean {
@@ -82,12 +101,19 @@ function defaultVerdict(policy: Policy): Verdict {
 }
 
 /** A condition that cannot be evaluated never allows, and never denies outright either. */
-function matchOf(rule: Rule, facts: Facts): Match[] {
-  const matched = rule.matches(facts);
-  if (typeof matched === "boolean") return matched ? [{ rule, outcome: rule.outcome, reason: rule.reason }] : [];
-  if (rule.outcome === "allow") return [];
-  const outcome = isReviewed(rule.outcome) ? rule.outcome : "needs_context";
-  return [{ rule, outcome, reason: `Rule ${rule.name} could not be evaluated: ${matched.error}` }];
+function evaluate(policy: Policy, facts: Facts) {
+  const matches: Match[] = [];
+  const unevaluable: { rule: Rule; reason: string }[] = [];
+  for (const rule of policy.rulesFor(facts.envelope)) {
+    const matched = rule.matches(facts);
+    if (matched === true) matches.push({ rule, outcome: rule.outcome, reason: rule.reason });
+    if (typeof matched === "boolean") continue;
+    const reason = `Rule ${rule.name} could not be evaluated: ${matched.error}`;
+    unevaluable.push({ rule, reason });
+    if (rule.outcome !== "allow")
+      matches.push({ rule, outcome: isReviewed(rule.outcome) ? rule.outcome : "needs_context", reason });
+  }
+  return { matches, unevaluable };
 }
 
 function pricesOf(matches: Match[], facts: Facts, { budgets, charged }: Circumstances) {
@@ -103,7 +129,9 @@ function expiryOf(matches: Match[]): number {
 }
 
 function riskOf(matches: Match[], { envelope }: Facts, outcome: Outcome): Pick<Classification, "risk" | "riskFrom"> {
-  const ruled = matches.flatMap(({ rule }) => rule.risk ?? []).sort((a, b) => riskRank(b) - riskRank(a))[0];
+  const ruled = matches
+    .flatMap(({ rule }) => rule.risk ?? (isReviewed(rule.outcome) ? "review" : []))
+    .sort((a, b) => riskRank(b) - riskRank(a))[0];
   const claimed = envelope.risk_class;
   if (claimed && (!ruled || riskRank(claimed) > riskRank(ruled))) return { risk: claimed, riskFrom: "agent" };
   if (ruled) return { risk: ruled, riskFrom: "rule" };

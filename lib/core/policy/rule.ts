@@ -1,5 +1,6 @@
 import type Big from "big.js";
 import type { Envelope } from "../envelope/schema";
+import type { Capability, SourceSettings, TargetSettings } from "../settings/target-schema";
 import type { Outcome } from "./outcome";
 
 /** What a rule may look at. */
@@ -7,6 +8,8 @@ export interface Facts {
   envelope: Envelope;
   agent: string;
   tenant: string | null;
+  /** An edit has removed the diff, so nothing is known of `changes`: they are not simply none. */
+  diffOutdated?: boolean;
 }
 
 export interface Recheck {
@@ -30,6 +33,8 @@ export interface Rule {
   outcome: Outcome;
   reason: string;
   readsClaims: boolean;
+  /** Its approval also runs a server-side target. */
+  settles: boolean;
   matches(facts: Facts): boolean | Unevaluable;
   risk: string | null;
   approvers: string[];
@@ -50,6 +55,9 @@ export interface Policy {
   rules: readonly Rule[];
   /** The rules whose target and operation select this envelope. */
   rulesFor(envelope: Envelope): readonly Rule[];
+  targets: ReadonlyMap<string, TargetSettings>;
+  capabilities: ReadonlyMap<string, Capability>;
+  sources: ReadonlyMap<string, SourceSettings>;
 }
 
 export const NO_RULES: Policy = {
@@ -58,4 +66,7 @@ export const NO_RULES: Policy = {
   groups: new Map(),
   rules: [],
   rulesFor: () => [],
+  targets: new Map(),
+  capabilities: new Map(),
+  sources: new Map(),
 };

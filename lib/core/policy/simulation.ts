@@ -1,5 +1,5 @@
 import { NOTHING_SPENT, type Spending } from "./budget";
-import { type Classification, classify } from "./classify";
+import { classify } from "./classify";
 import type { Facts, Policy } from "./rule";
 
 interface Window {
@@ -11,7 +11,7 @@ interface Window {
 }
 
 /** Classifies past proposals, oldest first, as if a policy had been in force all along, its budgets included. */
-export function simulate(policy: Policy): (facts: Facts, at: number, personOnly: string | null) => Classification {
+export function simulate(policy: Policy) {
   const windows = new Map<string, Window>();
   for (const { name, limit } of policy.rules) {
     if (limit) windows.set(name, { per: limit.per, totals: [], expired: 0 });
@@ -25,8 +25,8 @@ export function simulate(policy: Policy): (facts: Facts, at: number, personOnly:
     return { count: total.count - before.count, sum: total.sum.minus(before.sum) };
   }
 
-  return (facts, at, personOnly) => {
-    const { classification, charges } = classify(facts, policy, {
+  return (facts: Facts, at: number, personOnly: string | null) => {
+    const { classification, charges, unevaluable } = classify(facts, policy, {
       budgets: (rule) => spentAt(at, rule),
       personOnly,
       charged: [],
@@ -36,6 +36,6 @@ export function simulate(policy: Policy): (facts: Facts, at: number, personOnly:
       const total = totals.at(-1) ?? NOTHING_SPENT;
       totals.push({ at, count: total.count + 1, sum: total.sum.plus(amount) });
     }
-    return classification;
+    return { ...classification, unevaluable };
   };
 }

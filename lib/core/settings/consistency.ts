@@ -35,8 +35,9 @@ function problemsOf(rule: RuleSettings, groups: Set<string>): Problem[] {
     const claims = "An allow rule cannot read claimed: an agent's claims may only tighten.";
     if (rule.when?.variables.includes("claimed")) add(claims, "when");
     if (rule.limit?.sum?.variables.includes("claimed")) add(claims, "limit", "sum");
-  } else if (rule.limit) {
-    add("Only an allow rule has a limit.", "limit");
+  } else {
+    if (rule.limit) add("Only an allow rule has a limit.", "limit");
+    if (rule.settle) add("Only an allow rule settles.", "settle");
   }
 
   if (rule.outcome === "escalate" && !rule.approvers) add("An escalate rule must name its approvers.", "approvers");

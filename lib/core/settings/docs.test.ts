@@ -25,3 +25,10 @@ test.for(examples)(
     }
   },
 );
+
+test("the settings in the manual of database targets are accepted", async ({ world }) => {
+  const [, settings] = readFileSync(new URL("../../../docs/databases.md", import.meta.url), "utf8").match(
+    /```yaml\n([^`]+)```/,
+  );
+  expect(await world.settings(settings)).toMatchObject({ version: 1, warnings: [] });
+});

@@ -87,3 +87,43 @@ test("the form does not guess what 2,500 means", async () => {
     "value",
   );
 });
+
+const withCapability = (fields) =>
+  JSON.stringify({
+    targets: { db: { kind: "sql", secret: "URL" } },
+    capabilities: {
+      one: {
+        target: "db",
+        table: "t",
+        operation: "delete",
+        args: { id: "integer" },
+        where: { id: { arg: "id" } },
+        ...fields,
+      },
+    },
+  });
+
+test.each([
+  [{ target: "other" }, "No target is named other"],
+  [{ where: {} }, "Say which rows"],
+  [{ args: { id: "integer?" } }, "optional argument cannot select"],
+  [{ args: {}, late_args: { id: "integer" } }, "late argument cannot select"],
+  [{ args: { id: "integer", tenant: "string" } }, "never from the caller"],
+  [{ operation: "update", tenant_column: "tenant", set: { tenant: { arg: "id" } } }, "cannot be set"],
+  [{ where: { id: { arg: "id", value: 1 } } }, "exactly one"],
+  [{ context: { a: "SELECT 1; DELETE FROM t" } }, "one SELECT"],
+  [{ context: { a: "SELECT :idd" } }, "No argument is named idd"],
+])("a capability with %j is refused", async (fields, cause) => {
+  expect((await refusal(() => readSettings(withCapability(fields)))).message).toContain(cause);
+});
+
+test("a fixed value keeps its digits", () => {
+  const valueIn = (literal) =>
+    readSettings(withCapability({ where: { id: { value: "@" } } }).replace('"@"', literal)).capabilities.one.where.id
+      .value;
+  expect(["9007199254740993", "19.90", "01067"].map((literal) => String(valueIn(literal)))).toEqual([
+    "9007199254740993",
+    "19.90",
+    "01067",
+  ]);
+});

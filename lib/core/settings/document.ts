@@ -1,12 +1,15 @@
 import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type { JsonPath } from "../json/leaves";
-import { formatPath } from "../json/value";
+import { formatPath, numberAsWritten } from "../json/value";
 import { LIMITS } from "../limits";
 import { type Issue, Refusal } from "../refusal";
 import { inconsistencies } from "./consistency";
 import { type Settings, settingsSchema } from "./schema";
+import { targetProblems } from "./target-consistency";
 
 const MAX_ISSUES = 20;
+
+const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
 
 export const DEFAULT_SETTINGS = `# What happens when no rule matches: require_approval or deny.
 default: require_approval
@@ -36,7 +39,7 @@ export function parseYaml(text: string) {
 
   const issues: Issue[] = document.errors
     .slice(0, 1)
-    .map(({ pos, message }) => ({ path: "", line: lineAt(pos[0]), message: `${message}.` }));
+    .map(({ pos, message }) => ({ path: "", line: lineAt(pos[0]), message: `${message}.${hintFor(text)}` }));
   const unstorable = text.search(/[\0\p{Cs}]/u);
   if (unstorable >= 0)
     issues.push({ path: "", line: lineAt(unstorable), message: "This is not plain text. Save the file as UTF-8." });
@@ -54,6 +57,13 @@ export function parseYaml(text: string) {
   return { document, lineOf: (path: JsonPath) => lineAt(offsetOf(document, path)) };
 }
 
+/** The parser does not say so when the cause is one that comes from pasting. */
+function hintFor(text: string): string {
+  if (/: \*/.test(text)) return ' Put a value that starts with * in quotes: "*".';
+  if (/^```/m.test(text)) return " Remove the ``` lines around the document.";
+  return text.includes("\u00a0") ? " The text holds no-break spaces: replace them with plain ones." : "";
+}
+
 /** Where a path's key stands, or else the nearest thing around it that exists. */
 function offsetOf(document: Document, path: JsonPath): number | undefined {
   if (path.length === 0) return 0;
@@ -68,7 +78,9 @@ function offsetOf(document: Document, path: JsonPath): number | undefined {
 export function readSettings(text: string): Settings {
   const { document, lineOf } = parseYaml(text);
   const parsed = settingsSchema.safeParse(valuesOf(document));
-  const problems = parsed.success ? inconsistencies(parsed.data) : parsed.error.issues;
+  const problems = parsed.success
+    ? [...inconsistencies(parsed.data), ...targetProblems(parsed.data)]
+    : parsed.error.issues;
   if (parsed.success && problems.length === 0) return parsed.data;
   throw refuse(
     problems.map(({ path, message }) => ({ path: formatPath(path), line: lineOf(path as JsonPath), message })),
@@ -76,6 +88,13 @@ export function readSettings(text: string): Settings {
 }
 
 function valuesOf(document: Document): unknown {
+  // YAML would round a 64-bit id, and read the postcode 01067 as 1067.
+  visit(document, {
+    Scalar(key, node) {
+      if (key === "key" || typeof node.value !== "number" || !node.source) return;
+      node.value = JSON_NUMBER.test(node.source) ? numberAsWritten(node.source) : node.source;
+    },
+  });
   let values: unknown;
   try {
     values = document.toJS();

@@ -33,6 +33,9 @@ export function compilePolicy(text: string, version: number): Policy {
     groups: new Map(Object.entries(settings.groups ?? {})),
     rules: selectable.map((one) => one.rule),
     rulesFor,
+    targets: new Map(Object.entries(settings.targets ?? {})),
+    capabilities: new Map(Object.entries(settings.capabilities ?? {})),
+    sources: new Map(Object.entries(settings.sources ?? {})),
   };
 }
 
@@ -56,6 +59,7 @@ function ruleFrom(settings: RuleSettings): Rule {
     outcome: settings.outcome,
     reason: settings.reason ?? `Rule ${name} matches.`,
     readsClaims,
+    settles: settings.settle ?? false,
     matches: readsClaims ? (facts) => strictest(holds(facts), holdsWithoutClaims(facts)) : holds,
     risk: settings.risk ?? null,
     approvers: settings.approvers ?? [ANY_EDITOR],

@@ -2,10 +2,12 @@ import Big from "big.js";
 import { z } from "zod";
 import { condition } from "../envelope/schema";
 import { closedObject, email, expecting, integerBetween, listOf, name, oneOf, text, word } from "../fields";
+import { isNumber } from "../json/value";
 import { LIMITS } from "../limits";
 import { compileAmount, compileCondition, type Expression, problemIn } from "../policy/cel/compile";
 import { OUTCOMES } from "../policy/outcome";
 import { DAY, parseDuration } from "../time";
+import { capabilitySchema, mapOf, sourceSchema, targetSchema } from "./target-schema";
 
 // Inside a rule, a key left blank is an error and never absent: a blank `when` or `limit` would allow everything.
 
@@ -26,15 +28,19 @@ function expression<Value>(compile: (source: string) => Expression<Value>) {
       try {
         return compile(source);
       } catch (error) {
-        context.addIssue({ code: "custom", message: `Not a usable expression: ${problemIn(error)}` });
+        context.addIssue({
+          code: "custom",
+          message: `Not a usable expression: ${problemIn(error)}${/\s(and|or|not|=)\s/i.test(source) ? " Write &&, ||, ! and == for and, or, not and =." : ""}`,
+        });
         return z.NEVER;
       }
     });
 }
 
+/** `a, b` is two values. Read as one name, it would make a deny rule that never matches. */
 function oneOrMore<Item extends z.ZodType>(item: Item) {
   return z.preprocess(
-    (value) => (typeof value === "string" ? [value] : value),
+    (value) => (typeof value === "string" ? value.split(",") : value),
     z.array(item, expecting("one value or a list")).min(1, "Must not be empty."),
   );
 }
@@ -43,16 +49,16 @@ const groupName = word.regex(/^[^@:]+$/, "A group's name cannot hold @ or :.");
 
 const approver = word.regex(
   /^(role:(editor|admin)|agent:[a-z0-9][a-z0-9._-]*|[^\s@:,]+@[^\s@:,]+|[^@:,]+)$/,
-  "Must be a group, an email, role:editor, role:admin or agent:NAME. Put several in a list: [a, b].",
+  "Must be a group, an email, role:editor, role:admin or agent:NAME.",
 );
 
 const limit = closedObject({
   count: integerBetween(0, 1_000_000_000).optional(),
   sum: expression(compileAmount).optional(),
   max: z
-    .number(expecting("a number"))
-    .nonnegative("Must not be negative.")
-    .transform((max) => new Big(max))
+    .custom(isNumber, expecting("a number"))
+    .transform((max) => new Big(String(max)))
+    .refine((max) => max.gte(0), "Must not be negative.")
     .optional(),
   per: duration,
 }).refine(
@@ -75,6 +81,7 @@ const rule = closedObject({
   escalate_after: closedObject({ time: duration, to: oneOrMore(approver) }).optional(),
   rechecks: listOf(closedObject({ condition, source: word.optional() }), LIMITS.rechecks).optional(),
   limit: limit.optional(),
+  settle: z.boolean(expecting("true or false")).optional(),
 });
 
 export const settingsSchema = closedObject({
@@ -83,13 +90,19 @@ export const settingsSchema = closedObject({
     .record(
       groupName,
       z.preprocess(
-        (value) => (typeof value === "string" ? [value] : value),
+        (value) => (typeof value === "string" ? value.split(",") : value),
         z.array(email, expecting("a list of emails")),
       ),
       expecting("groups, each with a list of emails"),
     )
     .nullish(),
   rules: listOf(rule, LIMITS.rules).nullish(),
+  targets: mapOf(word, targetSchema).nullish(),
+  capabilities: mapOf(
+    word.regex(/^[a-z0-9][a-z0-9._-]*$/, "Use letters, digits, dots, hyphens and underscores."),
+    capabilitySchema,
+  ).nullish(),
+  sources: mapOf(word, sourceSchema).nullish(),
 });
 
 export type Settings = z.output<typeof settingsSchema>;

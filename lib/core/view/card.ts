@@ -14,6 +14,8 @@ export type Stated = Pick<
 /** All that the browser needs to show one proposal to one person. */
 export interface Card {
   proposal: ProposalView;
+  /** Differs whenever the proposal, or anyone's access to it, has changed. */
+  version: string;
   stated: Stated;
   timeline: AuditEvent[];
   /** Why this person cannot approve, or act at all; null when they can. */

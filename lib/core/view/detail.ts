@@ -5,6 +5,8 @@ import { countedToward } from "../lifecycle/approvals";
 import { type Attempt, currentAttempt, type Proposal, successOf } from "../lifecycle/proposal";
 import { rechecksOf } from "../lifecycle/rechecks";
 import { approversOf } from "../policy/quorum";
+import { isManual } from "../targets/arguments";
+import type { Drift, ReadEvidence } from "../targets/staging";
 import { iso } from "../time";
 import { nextStep } from "./next-step";
 import { decisionView, type Setting, summaryOf } from "./summary";
@@ -24,8 +26,18 @@ export function executionOf(proposal: Proposal, attempt: Attempt) {
     started_at: iso(attempt.startedAt),
     lease_expires_at: iso(attempt.leaseUntil),
     finished_at: ending ? iso(ending.at) : null,
+    receipt: attempt.receipt ?? null,
     resolution: resolution && { ...resolution, at: iso(resolution.at) },
   };
+}
+
+/** How a server-side target comes to run once it is approved. */
+function commitOf(
+  { revision }: Proposal,
+  { policy }: Setting,
+): { commit?: "auto" | "manual"; late_args?: Record<string, string> } {
+  const capability = revision.executor === "agent" ? undefined : policy.capabilities.get(revision.operation);
+  return capability ? { commit: isManual(capability) ? "manual" : "auto", late_args: capability.late_args } : {};
 }
 
 /** Everything in the answer but the parts that are stored as text and spliced in. */
@@ -34,7 +46,9 @@ export function detailOf(proposal: Proposal, setting: Setting) {
   return Object.assign(summaryOf(proposal, setting), {
     status_reason: proposal.note,
     follows: proposal.follows,
-    changes_source: "agent",
+    changes_source: proposal.revision.executor === "agent" ? "agent" : "target",
+    runs_at: proposal.status === "approved" && proposal.runAt !== null ? iso(proposal.runAt) : null,
+    ...commitOf(proposal, setting),
     changes_outdated: proposal.revision.diffOutdated,
     policy_decision: {
       status: policy.outcome,
@@ -53,10 +67,16 @@ export function detailOf(proposal: Proposal, setting: Setting) {
     },
     decision: decision && decisionView(decision),
     rechecks: rechecksOf(proposal).map(({ condition, source, answeredBy }) => {
-      const answers = checks.filter((check) => check.condition === condition);
+      const answers = checks.filter(
+        (check) =>
+          check.condition === condition &&
+          (answeredBy === "executor"
+            ? check.by.type !== "system"
+            : check.by.type === "system" && check.source === source),
+      );
       const check = answers.find(({ passed }) => !passed) ?? answers[0];
       const result = check ? { passed: check.passed, detail: check.detail, at: iso(check.at), by: check.by } : null;
-      return { condition, source, answered_by: answeredBy, result };
+      return { condition, source, answered_by: answeredBy === "executor" ? answeredBy : ("server" as const), result };
     }),
     next: nextStep(proposal),
   });
@@ -75,6 +95,8 @@ export type ExecutionView = ReturnType<typeof executionOf> & { result: Json };
 export type ProposalView = ReturnType<typeof detailOf> & {
   envelope: JsonObject;
   changes: Change[];
+  evidence: ReadEvidence[];
+  drift: Drift[];
   execution: ExecutionView | null;
   comments: CommentView[];
 };

@@ -8,6 +8,13 @@ export function nextStep(proposal: Proposal): string {
   const because = note ? ` (${note})` : "";
   if (successOf(proposal)) return "It has been executed; do not run it again.";
 
+  if (revision.executor !== "agent") {
+    if (status === "approved" && proposal.runAt === null)
+      return `Approved: have the server run it with POST ${path}/execute.`;
+    if (["approved", "executing", "unknown"].includes(status))
+      return `The server is running it: wait for the outcome with GET ${path}?wait=60.`;
+  }
+
   switch (status) {
     case "pending":
       return `Do not act yet: wait for a decision with GET ${path}?wait=60.`;
@@ -29,7 +36,7 @@ export function nextStep(proposal: Proposal): string {
     case "expired":
       return "Do not act: it expired before running, so revise it if it is still needed.";
     case "failed":
-      return "It failed and had no effect; revise it to ask for another attempt.";
+      return `It failed and had no effect${because}; revise it to ask for another attempt.`;
     case "executed":
       return "It has been executed; do not run it again.";
     case "rejected":

@@ -35,7 +35,7 @@ export function summaryOf(proposal: Proposal, setting: Setting) {
     risk: policy.risk,
     reversible: revision.reversible,
     edited: revision.edited,
-    executor: "agent",
+    executor: revision.executor === "agent" ? "agent" : "server",
     evidence_count: revision.evidenceCount,
     recheck_count: rechecksOf(proposal).length,
     approvals: {

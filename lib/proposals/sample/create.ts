@@ -7,6 +7,7 @@ import { claimProposal } from "../claim";
 import { decideProposal } from "../decide";
 import { reportResult } from "../report";
 import { submitProposal } from "../submit";
+import { connectBilling } from "./billing";
 import { type Sample, samples } from "./envelopes";
 
 const SLUG = "sample";
@@ -16,12 +17,14 @@ export async function createSampleWorkspace(store: Store, creator: Person): Prom
   if ((await allWorkspaces(store)).some(({ slug }) => slug === SLUG)) return null;
   const { id: workspaceId } = await createWorkspace(store, creator, { slug: SLUG, name: "Sample workspace" });
   const admin = { ...creator, workspaceId };
+  await connectBilling(store, admin);
   const agents = new Map<string, Actor>();
 
   for (const sample of samples(store.clock.now())) {
     // The keys are never shown, so nobody can use them afterwards.
     const agent =
-      agents.get(sample.agent) ?? (await authenticate(store, await createKey(store, admin, { agent: sample.agent })));
+      agents.get(sample.agent) ??
+      (await authenticate(store, await createKey(store, admin, { agent: sample.agent, tenant: "northwind" })));
     agents.set(sample.agent, agent);
     await play(store, sample, agent, admin);
   }

@@ -17,17 +17,6 @@ const TEAM_NOTES = `# Team preferences
 - One approval is enough for documentation.
 `;
 
-function lateFee(id: number, cents: number, status: string, note: string | null) {
-  const unchanged = { customer: "Northwind Traders", currency: "USD" };
-  return {
-    kind: "row",
-    table: "invoices",
-    key: { id },
-    before: { late_fee_cents: cents, status, decision_note: note, ...unchanged },
-    after: { late_fee_cents: 0, status: "open", decision_note: "provider outage", ...unchanged },
-  };
-}
-
 /** Made-up proposals, oldest first, that between them show each kind of card. */
 export function samples(now: number): Sample[] {
   const expiring = (hours: number) => ({ expires_at: iso(now + hours * HOUR) });
@@ -137,17 +126,10 @@ export function samples(now: number): Sample[] {
     {
       agent: "billing-agent",
       envelope: {
-        summary: "Waive late fees on 3 invoices",
         reason: "Our payment provider's outage made these payments late.",
         goal: "Keep paying customers",
-        target_system: { name: "billing", operation: "waive_late_fees" },
-        action: { invoice_ids: [3001, 3002, 3003], note: "provider outage" },
-        affected_record: { type: "customer", id: "northwind", name: "Northwind Traders" },
-        changes: [
-          lateFee(3001, 5500, "overdue", null),
-          lateFee(3002, 4200, "overdue", null),
-          lateFee(3003, 1800, "open", ""),
-        ],
+        target_system: { name: "billing", operation: "billing.waive_late_fees" },
+        action: { invoice_ids: [3001, 3002, 3003, 3004], note: "provider outage" },
         source_evidence: [
           { type: "ticket", id: 20771, summary: "The customer reports failed card payments." },
           {
@@ -157,9 +139,7 @@ export function samples(now: number): Sample[] {
             url: "https://status.example.com/112",
           },
         ],
-        state_rechecks: [{ condition: "account_still_active", source: "billing" }],
-        rollback: { reversible: true },
-        approval: expiring(2),
+        approval: expiring(8),
       },
     },
   ];

@@ -1,5 +1,6 @@
-import type { Actor, Agent } from "../../core/actor";
-import { readEnvelope, type StagedRevision } from "../../core/envelope/revision";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Actor } from "../../core/actor";
+import { envelopeForRules, type StagedRevision } from "../../core/envelope/revision";
 import type { Envelope } from "../../core/envelope/schema";
 import { touchedBy } from "../../core/envelope/touched";
 import { advance, type Command } from "../../core/lifecycle/advance";
@@ -15,7 +16,10 @@ import { asOf, lockedSnapshot, type Snapshot } from "../../workspace/snapshot";
 import { Ledger } from "./ledger";
 import { insertRevisions, insertTouches, loadById, loadLatest, type StoredRevision, saveProposals } from "./tables";
 
-export type Task = { actor: Agent; submission: Submission } | { actor: Actor; id: number; command: Command };
+/** Reading many large envelopes in a row would stall every other request. */
+const WORTH_A_PAUSE = 100_000;
+
+export type Task = { actor: Actor; submission: Submission } | { actor: Actor; id: number; command: Command };
 
 export interface Answer {
   proposal: Proposal;
@@ -43,7 +47,7 @@ class Batch {
   private readonly proposals = new Map<number, Proposal>();
   private readonly newestByKey = new Map<string, number>();
   private readonly newestByFingerprint = new Map<string, number>();
-  private readonly envelopeTexts = new Map<number, string>();
+  private readonly envelopes = new Map<number, Envelope>();
   private readonly changed = new Map<number, Proposal>();
   private readonly revisions: StoredRevision[] = [];
   private readonly touches: Omit<Row.Touch, "workspaceId">[] = [];
@@ -75,9 +79,16 @@ class Batch {
     for (const proposal of [...byId, ...byKey, ...byFingerprint]) this.proposals.set(proposal.id, proposal);
 
     for (const proposal of [...byId, ...byKey]) {
-      if (needsReclassifying(proposal, snapshot)) await this.loadEnvelope(proposal);
+      const isSettled = tasks.some((task) => "id" in task && task.id === proposal.id && task.command.type === "settle");
+      // The server's attempt may roll back within this batch, and leave the proposal to be classified again.
+      if (
+        isSettled ||
+        needsReclassifying(proposal, snapshot) ||
+        (proposal.runAt !== null && proposal.policy.version !== snapshot.policy.version)
+      )
+        await this.loadEnvelope(proposal);
     }
-    if (this.envelopeTexts.size > 0) await this.ledger.open(snapshot.policy.rules);
+    if (this.envelopes.size > 0) await this.ledger.open(snapshot.policy.rules);
     for (const task of tasks) {
       const staged = stagedBy(task);
       if (staged) await this.ledger.open(snapshot.policy.rulesFor(staged.envelope));
@@ -86,7 +97,7 @@ class Batch {
 
   run(task: Task): Answer {
     const actor = asOf(this.snapshot, task.actor);
-    return "id" in task ? this.command(actor, task.id, task.command) : this.submit(task.actor, task.submission);
+    return "id" in task ? this.command(actor, task.id, task.command) : this.submit(actor, task.submission);
   }
 
   async save(): Promise<void> {
@@ -97,17 +108,17 @@ class Batch {
     await this.ledger.save();
   }
 
-  private submit(agent: Agent, submission: Submission): Answer {
+  private submit(actor: Actor, submission: Submission): Answer {
     const { key, fingerprint, staged } = submission;
     const earlierId = key === null ? this.newestByFingerprint.get(fingerprint) : this.newestByKey.get(key);
     if (key !== null && earlierId !== undefined) {
-      const holder = this.command(agent, earlierId, { type: "catch_up" });
-      if (isReplay(agent, submission, holder.proposal)) return holder;
+      const holder = this.command(actor, earlierId, { type: "catch_up" });
+      if (isReplay(actor, submission, holder.proposal)) return holder;
     }
 
     const earlier = earlierId === undefined ? undefined : this.proposals.get(earlierId);
     const id = this.workspace.lastProposal + 1;
-    const draft = open(id, agent, submission, earlier, this.context);
+    const draft = open(id, actor, submission, earlier, this.context);
     this.workspace.lastProposal = id;
     this.newestByFingerprint.set(fingerprint, id);
     if (key !== null) this.newestByKey.set(key, id);
@@ -118,7 +129,7 @@ class Batch {
   private command(actor: Actor, id: number, command: Command): Answer {
     const before = this.proposals.get(id);
     if (!before) throw noSuchProposal();
-    const envelope = needsReclassifying(before, this.snapshot) ? this.envelopeOf(id) : undefined;
+    const envelope = this.envelopes.get(id);
     const { draft, refusal } = advance(before, actor, command, envelope ? { ...this.context, envelope } : this.context);
     // The worker's visit is saved even when it finds nothing, since that resets when the proposal is next due.
     if (draft.proposal !== before || actor.type === "system") {
@@ -136,6 +147,7 @@ class Batch {
     this.proposals.set(proposal.id, proposal);
     this.changed.set(proposal.id, proposal);
     if (staged) {
+      this.envelopes.set(proposal.id, staged.envelope);
       const [proposalId, revision] = [proposal.id, proposal.revision.number];
       this.revisions.push({ proposalId, number: revision, hash: staged.hash, content: staged.content });
       for (const key of touchedBy(staged.envelope.changes ?? [], proposal))
@@ -148,15 +160,12 @@ class Batch {
 
   private async loadEnvelope({ id: proposalId, revision: { number } }: Proposal): Promise<void> {
     const { db, id: workspaceId } = this.workspace;
-    const { envelope } = await db.revision.findUniqueOrThrow({
+    const content = await db.revision.findUniqueOrThrow({
       where: { workspaceId_proposalId_number: { workspaceId, proposalId, number } },
-      select: { envelope: true },
+      select: { envelope: true, changes: true, target: true },
     });
-    this.envelopeTexts.set(proposalId, envelope);
-  }
-
-  private envelopeOf(id: number): Envelope {
-    return readEnvelope(this.envelopeTexts.get(id) ?? "").envelope;
+    this.envelopes.set(proposalId, envelopeForRules(content));
+    if (content.envelope.length + content.changes.length > WORTH_A_PAUSE) await nextTurn();
   }
 }
 

@@ -3,6 +3,7 @@ import { LIMITS } from "../../core/limits";
 import { isOutage } from "../../store/outage";
 import { perStore, type Store } from "../../store/store";
 import { withWorkspace } from "../../store/write";
+import { alarmOf } from "../execution/alarm";
 import { type Answer, runBatch, stagedBy, type Task } from "./batch";
 
 const MAX_TASKS = 128;
@@ -50,7 +51,8 @@ function takeBatch(queue: Job[]): Job[] {
   for (const { task } of queue) {
     if (count === MAX_TASKS || size >= LIMITS.bodyBytes) break;
     count += 1;
-    size += stagedBy(task)?.content.envelope.length ?? 0;
+    const content = stagedBy(task)?.content;
+    size += content ? content.envelope.length + (content.sealed?.length ?? 0) : 0;
   }
   return queue.splice(0, count);
 }
@@ -65,6 +67,8 @@ async function commit(store: Store, workspaceId: number, jobs: Job[]): Promise<v
       mayHaveCommitted = true;
       return settled;
     });
+    if (results.some((result) => result.status === "fulfilled" && result.value.proposal.runAt !== null))
+      alarmOf(store).ring();
     results.forEach((result, index) => {
       if (result.status === "fulfilled") jobs[index]?.resolve(result.value);
       else jobs[index]?.reject(result.reason);

@@ -10,7 +10,7 @@ export function parseState(row: { state: string }): Proposal {
   return JSON.parse(row.state);
 }
 
-const CHANGING = ["status", "state", "risk", "words", "record", "reviewers", "dueAt"];
+const CHANGING = ["status", "state", "risk", "words", "record", "reviewers", "dueAt", "runAt"];
 
 export const saveProposals = rowInserter<Proposal>(
   "Proposal",
@@ -29,6 +29,7 @@ export const saveProposals = rowInserter<Proposal>(
     key: (proposal) => proposal.key,
     fingerprint: (proposal) => proposal.fingerprint,
     createdAt: (proposal, database) => database.time(proposal.createdAt),
+    runAt: ({ runAt }, database) => (runAt === null ? null : database.time(runAt)),
     dueAt(proposal, database) {
       const due = dueAt(proposal);
       return due === null ? null : database.time(due);
@@ -63,6 +64,7 @@ export const insertRevisions = rowInserter<StoredRevision>("Revision", {
   evidence: ({ content }) => content.evidence,
   changes: ({ content }) => content.changes,
   envelope: ({ content }) => content.envelope,
+  sealed: ({ content }) => content.sealed,
 });
 
 export const insertTouches = rowInserter<Omit<Row.Touch, "workspaceId">>("Touch", {

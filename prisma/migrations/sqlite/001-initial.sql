@@ -91,6 +91,13 @@ CREATE TABLE "Settings" (
   PRIMARY KEY ("workspaceId", "version")
 );
 
+CREATE TABLE "Secret" (
+  "workspaceId" INTEGER NOT NULL,
+  "name" TEXT NOT NULL,
+  "sealed" TEXT NOT NULL,
+  PRIMARY KEY ("workspaceId", "name")
+);
+
 CREATE TABLE "Charge" (
   "workspaceId" INTEGER NOT NULL,
   "rule" TEXT NOT NULL,
@@ -116,6 +123,7 @@ CREATE TABLE "Proposal" (
   "fingerprint" TEXT NOT NULL,
   "createdAt" DATETIME NOT NULL,
   "dueAt" DATETIME,
+  "runAt" DATETIME,
   PRIMARY KEY ("workspaceId", "id")
 );
 CREATE INDEX "Proposal_workspaceId_status_id_idx" ON "Proposal" ("workspaceId", "status", "id");
@@ -124,6 +132,7 @@ CREATE INDEX "Proposal_workspaceId_record_id_idx" ON "Proposal" ("workspaceId", 
 CREATE INDEX "Proposal_workspaceId_key_id_idx" ON "Proposal" ("workspaceId", "key", "id") WHERE "key" IS NOT NULL;
 CREATE INDEX "Proposal_workspaceId_fingerprint_id_idx" ON "Proposal" ("workspaceId", "fingerprint", "id");
 CREATE INDEX "Proposal_dueAt_idx" ON "Proposal" ("dueAt") WHERE "dueAt" IS NOT NULL;
+CREATE INDEX "Proposal_runAt_idx" ON "Proposal" ("runAt") WHERE "runAt" IS NOT NULL;
 
 CREATE TABLE "Revision" (
   "workspaceId" INTEGER NOT NULL,
@@ -135,6 +144,7 @@ CREATE TABLE "Revision" (
   "evidence" TEXT NOT NULL,
   "changes" TEXT NOT NULL,
   "envelope" TEXT NOT NULL,
+  "sealed" TEXT,
   PRIMARY KEY ("workspaceId", "proposalId", "number")
 );
 

@@ -5,10 +5,13 @@ import type { Person } from "@/lib/core/actor";
 import { parseJson } from "@/lib/core/json/parse";
 import { commentOnProposal } from "@/lib/proposals/comment";
 import { decideProposal } from "@/lib/proposals/decide";
+import { executeProposal } from "@/lib/proposals/execute";
 import type { Loaded } from "@/lib/proposals/present";
+import { recheckProposal } from "@/lib/proposals/recheck";
 import { resolveProposal } from "@/lib/proposals/resolve";
 import { reviseAndApprove, reviseProposal } from "@/lib/proposals/revise";
 import { noteSighting } from "@/lib/proposals/sightings";
+import { undoProposal } from "@/lib/proposals/undo";
 import { withdrawProposal } from "@/lib/proposals/withdraw";
 import type { Store } from "@/lib/store/store";
 
@@ -18,7 +21,7 @@ type Verb = (store: Store, person: Person, id: number, input: object) => Promise
 function onProposal(workspace: string, verb: Verb, input: Input) {
   const call = async (store: Store, person: Person, { id, ...fields }: Input) => {
     const { proposal, notApproved } = await verb(store, person, id, fields);
-    return { status: proposal.status, hash: proposal.revision.hash, notApproved };
+    return { id: proposal.id, status: proposal.status, hash: proposal.revision.hash, notApproved };
   };
   return asMember(workspace, call, input);
 }
@@ -50,6 +53,22 @@ export async function withdraw(workspace: string, input: Input) {
 
 export async function comment(workspace: string, input: Input) {
   return onProposal(workspace, commentOnProposal, input);
+}
+
+export async function recheck(workspace: string, input: Input) {
+  return onProposal(workspace, recheckProposal, input);
+}
+
+export async function execute(workspace: string, { args, ...input }: Input & { args?: string }) {
+  return onProposal(
+    workspace,
+    (store, person, id) => executeProposal(store, person, id, { args: args && parseJson(args) }),
+    input,
+  );
+}
+
+export async function undo(workspace: string, input: Input) {
+  return onProposal(workspace, undoProposal, input);
 }
 
 export async function noteSeen(workspace: string, input: Input) {

@@ -71,6 +71,9 @@ test("work that an agent could make quadratic runs out of fuel instead", () => {
   const list = Array.from({ length: 5_000 }, (_none, index) => index);
   expect(evaluate("action.a.all(n, n in action.b)", JSON.stringify({ a: list, b: list })).error).toContain("too large");
   expect(evaluate("action.a.all(n, n < action.max)", JSON.stringify({ a: list, max: 5_000 }))).toBe(true);
+  expect(
+    evaluate("action.a.contains(action.b)", JSON.stringify({ a: "a".repeat(80_000), b: "a".repeat(20_000) })).error,
+  ).toContain("too large");
   expect(evaluate('action.s.matches("x")', JSON.stringify({ s: "a".repeat(200_000) })).error).toContain("too large");
 });
 

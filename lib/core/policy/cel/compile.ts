@@ -10,6 +10,7 @@ import { VARIABLES, valuesOf } from "./variables";
 
 /** What one expression may spend. Past it, the expression cannot be evaluated, which never allows. */
 const FUEL = 2_000_000;
+const SEARCH_STEPS_PER_FUEL = 20;
 const FUEL_PER_TURN = 200;
 const FUEL_PER_MATCHED_CHARACTER = 20;
 
@@ -44,6 +45,10 @@ const environment = new Environment({
   .registerFunction("_metered(dyn): dyn", (value) => {
     spend(() => weightOf(value));
     return value;
+  })
+  .registerFunction("_contains(string, string): bool", (text: string, part: string) => {
+    spend(() => (text.length * part.length) / SEARCH_STEPS_PER_FUEL);
+    return text.includes(part);
   })
   .registerFunction("_range(dyn): dyn", (range) => {
     spend(() => (range?.size ?? range?.length ?? 0) * FUEL_PER_TURN);
@@ -88,6 +93,8 @@ function compile<Value>(
   const variables = [...rewriter.variables];
 
   function evaluate(facts: Facts): Value | Unevaluable {
+    if (facts.diffOutdated && variables.includes("changes"))
+      return { error: "an edit has outdated the stated changes." };
     running.fuel = FUEL;
     running.constants = rewriter.constants;
     // A missing field is routine here, and its stack trace would cost more than the whole rule.

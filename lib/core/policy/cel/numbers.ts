@@ -1,6 +1,6 @@
 import Big from "big.js";
 
-/** Whole numbers are bigints and all others exact decimals, however they were written. */
+/** Whole numbers of ordinary size are bigints and all others exact decimals, however they were written. */
 export type Numeric = bigint | Big;
 
 /** Adding 1 to 1e999999999 exactly would take a gigabyte. */
@@ -24,7 +24,8 @@ export function toBig(value: Numeric): Big {
 }
 
 function simplest(decimal: Big): Numeric {
-  return decimal.eq(decimal.round()) ? BigInt(decimal.toFixed()) : decimal;
+  // Writing out 1e400 would cost far more than it took to send.
+  return decimal.e < 20 && decimal.c.length <= decimal.e + 1 ? BigInt(decimal.toFixed()) : decimal;
 }
 
 export function compareNumbers(left: Numeric, right: Numeric): number {

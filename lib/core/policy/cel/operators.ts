@@ -1,4 +1,4 @@
-import { type Arithmetic, calculate, compareNumbers, isNumeric, type Numeric, parseNumeric } from "./numbers";
+import { type Arithmetic, calculate, compareNumbers, isNumeric, type Numeric, parseNumeric, toBig } from "./numbers";
 
 /** Stands for a number too long to work with. Any use of it is an error. */
 export class Oversized {}
@@ -65,7 +65,7 @@ export function asNumber(value: unknown): Numeric {
 
 /** A record's id is text, but a rule may write it as a number. */
 export function asIds(value: unknown): unknown {
-  return Array.isArray(value) ? value.map(asIds) : isNumeric(value) ? value.toString() : value;
+  return Array.isArray(value) ? value.map(asIds) : isNumeric(value) ? toBig(value).toFixed() : value;
 }
 
 /** Roughly the work that one operation on a value can take. */

@@ -139,6 +139,9 @@ export class Rewriter {
         throw new Error("matches() needs its pattern written out");
       return `_matches(${this.print(receiver)}, ${this.keep(RE2JS.compile(first.args))})`;
     }
+    // Searching for a text that the agent chose can take the product of the two lengths.
+    if (name === "contains" && first?.op !== "value") return `_contains(${this.list([receiver, ...args])})`;
+    if (name === "split" && first?.op !== "value") throw new Error("split() needs its separator written out");
     if (METHODS.includes(name)) return `${this.print(receiver)}.${name}(${this.list(args)})`;
     if (!LOOPS.includes(name) || first?.op !== "id") throw new Error(`${name}() is not available in rules`);
     if (this.loopVariable !== undefined)

@@ -5,6 +5,7 @@ import { Oversized } from "./operators";
 
 /** Maps, because the evaluator takes an object with a `constructor` key for an instance of some class. */
 function toCel(value: unknown): unknown {
+  if (Number.isSafeInteger(value)) return BigInt(Number(value));
   if (isNumber(value)) return parseNumeric(String(value)) ?? new Oversized();
   if (Array.isArray(value)) return value.map(toCel);
   if (!isObject(value)) return value;

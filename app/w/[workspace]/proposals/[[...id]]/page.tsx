@@ -1,8 +1,12 @@
 import { Inbox } from "@/components/inbox/inbox";
 import { bindActions, enter, type WorkspaceProps } from "../../enter";
-import { comment, decide, noteSeen, resolve, revise, withdraw } from "../actions";
+import { comment, decide, execute, noteSeen, recheck, resolve, revise, undo, withdraw } from "../actions";
 
 export default async function InboxPage(props: WorkspaceProps) {
   const { slug } = await enter(props);
-  return <Inbox actions={bindActions(slug, { decide, revise, resolve, withdraw, comment, noteSeen })} />;
+  return (
+    <Inbox
+      actions={bindActions(slug, { decide, revise, resolve, withdraw, comment, recheck, execute, undo, noteSeen })}
+    />
+  );
 }

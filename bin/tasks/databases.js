@@ -1,14 +1,15 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { findProgram } from "./shell.js";
 
 const DEBIAN_VERSIONS = "/usr/lib/postgresql";
 
-export async function freePort() {
+async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const address = server.address();
@@ -28,7 +29,7 @@ function postgresProgram(name) {
   return program;
 }
 
-/** PostgreSQL refuses to run as root. */
+/** Database servers refuse to run as root. */
 function unprivileged() {
   if (process.getuid?.() !== 0) return undefined;
   const id = (/** @type {string} */ flag) => Number(execFileSync("id", [flag, "nobody"]));
@@ -62,6 +63,49 @@ export async function withPostgres({ durable }, use) {
       call("pg_ctl", "--mode=immediate", "stop"),
     );
   } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** @param {string} name */
+function mariadbProgram(name) {
+  const program = findProgram([name], ["/usr/sbin"]);
+  if (!program)
+    throw new Error(`MariaDB's ${name} was not found. Install MariaDB, as with "apt-get install mariadb-server".`);
+  return program;
+}
+
+/**
+ * Runs a throwaway MariaDB on loopback for as long as `use` takes.
+ * @param {(url: string) => Promise<void>} use
+ */
+export async function withMariadb(use) {
+  const folder = mkdtempSync(join(tmpdir(), "countersign-mariadb-"));
+  const user = unprivileged();
+  if (user) chownSync(folder, user.uid, user.gid);
+  const [port, socket] = [await freePort(), join(folder, "socket")];
+  const options = ["--no-defaults", `--datadir=${join(folder, "data")}`];
+  execFileSync(
+    mariadbProgram("mariadb-install-db"),
+    [...options, "--auth-root-authentication-method=normal", "--skip-test-db"],
+    { ...user, cwd: folder },
+  );
+
+  const server = spawn(
+    mariadbProgram("mariadbd"),
+    [...options, `--port=${port}`, "--bind-address=127.0.0.1", `--socket=${socket}`],
+    { ...user, stdio: "ignore" },
+  );
+  const exited = once(server, "exit");
+  try {
+    for (let tries = 0; !existsSync(socket); tries++) {
+      if (tries === 300 || server.exitCode !== null) throw new Error("MariaDB did not start.");
+      await sleep(100);
+    }
+    await use(`mysql://root@127.0.0.1:${port}/`);
+  } finally {
+    server.kill("SIGKILL");
+    await exited;
     rmSync(folder, { recursive: true, force: true });
   }
 }

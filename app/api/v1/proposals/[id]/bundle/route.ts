@@ -1,0 +1,7 @@
+import { json } from "@/lib/api/respond";
+import { route } from "@/lib/api/route";
+import { readBundle } from "@/lib/reports/bundle";
+
+export const GET = route<{ id: string }>(async ({ store, actor, params }) =>
+  json(await readBundle(store, actor, params.id)),
+);

@@ -1,0 +1,4 @@
+import { proposalRoute } from "@/lib/api/route";
+import { undoProposal } from "@/lib/proposals/undo";
+
+export const POST = proposalRoute(undoProposal);

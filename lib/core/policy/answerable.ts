@@ -1,0 +1,32 @@
+import type { Envelope } from "../envelope/schema";
+import type { Verdict } from "./claims";
+import type { Policy, Recheck } from "./rule";
+
+/** The server tests these itself when execution starts, whether or not an envelope names them. */
+const BUILT_IN = ["not_expired", "not_run_before", "agent_not_revoked"];
+
+export function isBuiltIn(condition: string, isServerSide: boolean): boolean {
+  return BUILT_IN.includes(condition) || (isServerSide && condition === "record_unchanged");
+}
+
+export function statedRechecks({ state_rechecks: stated = [] }: Envelope): Recheck[] {
+  return stated.map(({ condition, source }) => ({ condition, source: source ?? null }));
+}
+
+/** A re-check that nobody could ever answer would block the proposal after its approval, so it is sent back first. */
+export function unanswerable(rechecks: Recheck[], target: string, { targets, sources }: Policy): Verdict | null {
+  const isServerSide = targets.has(target);
+  for (const { condition, source } of rechecks) {
+    const configured = sources.get(source ?? "");
+    if (
+      isBuiltIn(condition, isServerSide) ||
+      (configured ? Object.hasOwn(configured.conditions, condition) : !isServerSide)
+    )
+      continue;
+    const why = configured
+      ? `source ${source} does not know it`
+      : "the server executes this target, and no configured source answers it";
+    return { outcome: "needs_context", reason: `The re-check ${condition} cannot be run: ${why}.` };
+  }
+  return null;
+}

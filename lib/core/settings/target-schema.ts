@@ -1,0 +1,84 @@
+import { z } from "zod";
+import { closedObject, expecting, integerBetween, oneOf, text, word } from "../fields";
+import type { Json } from "../json/value";
+import { LIMITS } from "../limits";
+import { ARGUMENT_TYPE } from "../targets/arguments";
+import { parseNamedQuery } from "../targets/named-query";
+
+export const BINDINGS = ["tenant", "principal", "title", "reason", "evidence", "now"] as const;
+
+export const secretName = text
+  .trim()
+  .regex(
+    /^[A-Za-z_]\w{0,99}$/,
+    'Must be a secret\'s name, such as BILLING_URL. Its value is set with "countersign secret set".',
+  );
+
+const identifier = text.trim().regex(/^(?!__proto__$)[^\0.]{1,64}$/, "Must be a column's name.");
+const tableName = text.trim().regex(/^[^\0.]{1,64}(\.[^\0.]{1,64})?$/, "Must be a table's name, or schema.table.");
+const argumentName = text.regex(/^[A-Za-z]\w*$/, "Use letters, digits and underscores.");
+
+export function mapOf<Key extends z.ZodType<string>, Value extends z.ZodType>(key: Key, value: Value) {
+  return z.record(key, value, expecting("names, each with its settings"));
+}
+
+function exactlyOne<Shape extends z.ZodRawShape>(shape: Shape) {
+  return closedObject(shape).refine(
+    (fields) => Object.keys(fields).length === 1,
+    `Needs exactly one of ${Object.keys(shape).join(", ")}.`,
+  );
+}
+
+const fixedValue = z.custom<Json>().optional();
+const valueSource = exactlyOne({
+  arg: argumentName.optional(),
+  value: fixedValue,
+  binding: oneOf(BINDINGS).optional(),
+});
+const argumentTypes = mapOf(
+  argumentName,
+  word.regex(ARGUMENT_TYPE, "Must be string, integer, number or boolean; add [] for a list and ? if it is optional."),
+);
+
+const query = text.transform((source, context) => {
+  const parsed = parseNamedQuery(source);
+  if (!parsed) context.addIssue({ code: "custom", message: "Must be one SELECT statement." });
+  return parsed ?? z.NEVER;
+});
+
+export const targetSchema = closedObject({ kind: oneOf(["sql"]), secret: secretName });
+
+export const sourceSchema = closedObject({ kind: oneOf(["sql"]), target: word, conditions: mapOf(text, query) });
+
+export const capabilitySchema = closedObject({
+  target: word,
+  description: text.optional(),
+  summary: text.optional(),
+  args: argumentTypes.default({}),
+  late_args: argumentTypes.default({}),
+  table: tableName,
+  operation: oneOf(["update", "insert", "delete"]),
+  where: mapOf(identifier, valueSource).default({}),
+  tenant_column: identifier.optional(),
+  set: mapOf(identifier, valueSource).default({}),
+  show: z.array(identifier, expecting("a list of columns")).default([]),
+  max_rows: integerBetween(1, LIMITS.changes).default(100),
+  audit_table: tableName.default("countersign_receipts"),
+  context: mapOf(text, query).default({}),
+  agents: z.array(word, expecting("a list of agents")).optional(),
+  commit: oneOf(["auto", "manual"]).default("auto"),
+  returns: mapOf(
+    argumentName,
+    exactlyOne({
+      value: fixedValue,
+      rows: oneOf(["count"]).optional(),
+      each: identifier.optional(),
+      column: identifier.optional(),
+    }),
+  ).optional(),
+});
+
+export type TargetSettings = z.output<typeof targetSchema>;
+export type SourceSettings = z.output<typeof sourceSchema>;
+export type Capability = z.output<typeof capabilitySchema>;
+export type ValueSource = z.output<typeof valueSource>;

@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { closedObject, expecting, listOf, parseInput, text } from "../fields";
+import { stringifyJson } from "../json/stringify";
+import { fieldOf, isNumber, type Json, type JsonObject } from "../json/value";
+import { LIMITS } from "../limits";
+import type { Capability } from "../settings/target-schema";
+
+export const ARGUMENT_TYPE = /^(string|integer|number|boolean)(\[\])?(\?)?$/;
+
+const isShortNumber = (value: unknown) => isNumber(value) && String(value).length <= 100;
+
+const SCALARS: Record<string, z.ZodType> = {
+  string: text.refine((value) => !/[\0\p{Cs}]/u.test(value), "A database cannot keep NUL or half an emoji exactly."),
+  integer: z.custom(
+    (value) => isShortNumber(value) && /^-?\d+(\.0+)?$/.test(String(value)),
+    expecting("a whole number"),
+  ),
+  number: z.custom(isShortNumber, expecting("a number")),
+  boolean: z.boolean(expecting("true or false")),
+};
+
+function schemaFor(type: string): z.ZodType {
+  const [, scalar = "", list, optional] = ARGUMENT_TYPE.exec(type) ?? [];
+  const one = SCALARS[scalar] ?? z.never();
+  const schema = list ? listOf(one, LIMITS.changes) : one;
+  return optional ? schema.nullish() : schema;
+}
+
+/** Refuses arguments that are missing, unknown or of the wrong type. `field` is where the caller put them. */
+export function checkArguments(types: Record<string, string>, given: JsonObject, field: string): void {
+  const shape = Object.fromEntries(Object.entries(types).map(([name, type]) => [name, schemaFor(type)]));
+  parseInput(z.object({ [field]: closedObject(shape) }), { [field]: given });
+}
+
+export const PLACEHOLDER = /\{(\w+)\}/g;
+
+export function fillTemplate(template: string, values: JsonObject): string {
+  const show = (value: Json): string =>
+    Array.isArray(value) ? value.map(show).join(", ") : typeof value === "string" ? value : stringifyJson(value);
+  return template.replace(PLACEHOLDER, (_placeholder, name: string) => show(fieldOf(values, name) ?? ""));
+}
+
+/** Late arguments come with the execute call, so a capability that has any waits for it. */
+export function isManual({ commit, late_args: late }: Capability): boolean {
+  return commit === "manual" || Object.keys(late).length > 0;
+}

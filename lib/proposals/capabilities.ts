@@ -1,0 +1,53 @@
+import type { Actor } from "../core/actor";
+import { checkEnvelope } from "../core/envelope/revision";
+import { jsonObject, parseInput } from "../core/fields";
+import type { Json } from "../core/json/value";
+import { asProposer } from "../core/lifecycle/submit";
+import { requirePermission } from "../core/permissions";
+import { Refusal, refuseField } from "../core/refusal";
+import { checkArguments, isManual } from "../core/targets/arguments";
+import type { Store } from "../store/store";
+import { currentSnapshot } from "../workspace/snapshot";
+import { submitEnvelope } from "./submit";
+
+/** What a caller needs in order to use each capability, and nothing of its tables or bindings. */
+export async function listCapabilities(store: Store, actor: Actor) {
+  requirePermission(actor, "read");
+  const { capabilities } = (await currentSnapshot(store, actor.workspaceId)).policy;
+  const items = [...capabilities]
+    .filter(([, { agents }]) => actor.type !== "agent" || (agents?.includes(actor.name) ?? true))
+    .map(([name, capability]) => {
+      const { target, description = null, operation, args, late_args, max_rows } = capability;
+      return {
+        name,
+        target,
+        description,
+        operation,
+        args,
+        late_args,
+        max_rows,
+        commit: isManual(capability) ? "manual" : "auto",
+      };
+    });
+  return { items };
+}
+
+/** Builds the envelope that a call stands for, and submits it like any other. */
+export async function invokeCapability(store: Store, actor: Actor, asked: string, input: Json, headerKey?: string) {
+  const agent = asProposer(actor);
+  const name = asked.trim().toLowerCase();
+  const capability = (await currentSnapshot(store, actor.workspaceId)).policy.capabilities.get(name);
+  if (!capability) throw new Refusal("not_found", "No such capability. GET /api/v1/capabilities lists them.");
+
+  const { args, ...fields } = parseInput(jsonObject, input);
+  const taken = ["target_system", "action"].find((field) => field in fields);
+  if (taken) throw refuseField(taken, "The capability sets this. Send its arguments as args.");
+  const action = parseInput(jsonObject, args ?? {});
+  checkArguments(capability.args, action, "args");
+  return submitEnvelope(
+    store,
+    agent,
+    checkEnvelope({ ...fields, target_system: { name: capability.target, operation: name }, action }),
+    headerKey,
+  );
+}

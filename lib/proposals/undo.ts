@@ -1,0 +1,39 @@
+import type { Actor } from "../core/actor";
+import { checkEnvelope, readEnvelope } from "../core/envelope/revision";
+import { closedObject, note, optional, parseInput } from "../core/fields";
+import { refuse, requireOwnership } from "../core/lifecycle/guards";
+import { requirePermission } from "../core/permissions";
+import type { Store } from "../store/store";
+import { getProposal } from "./get";
+import { contentOf } from "./present";
+import type { Reference } from "./reference";
+import { revisionFrom, stageInverse } from "./stage";
+import { openOnce } from "./submit";
+
+/** Proposes the inverse of an executed proposal, or answers with the one that is already open. */
+export async function undoProposal(store: Store, actor: Actor, reference: Reference, input: unknown) {
+  requirePermission(actor, "undo");
+  const { reason = null } = parseInput(closedObject({ reason: optional(note) }), input);
+  const loaded = await getProposal(store, actor, reference);
+  const { proposal, snapshot } = loaded;
+  requireOwnership(actor, "undo", proposal);
+  if (proposal.revision.executor === "agent")
+    throw refuse(proposal, "wrong_executor", "Only what the server executed can be undone.");
+  if (proposal.status !== "executed")
+    throw refuse(proposal, "already_decided", "Only an executed proposal can be undone.");
+
+  const key = `undo ${proposal.id}`;
+  return openOnce(store, actor, { key, fingerprint: key, undoes: proposal }, async () => {
+    const staging = await stageInverse(store, loaded);
+    // The same operation and arguments, so that the rules that guard the change guard its inverse too.
+    const { target_system = null, action = null } = readEnvelope((await contentOf(store, loaded)).envelope).json;
+    const sent = checkEnvelope({
+      summary: staging.title,
+      reason,
+      target_system,
+      action,
+      metadata: { undoes: proposal.id },
+    });
+    return revisionFrom(snapshot, sent, proposal, staging);
+  });
+}

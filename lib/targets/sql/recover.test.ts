@@ -1,0 +1,84 @@
+import { describe, expect, vi } from "vitest";
+import { testOn } from "@/e2e/support/billing";
+import { ENGINES } from "@/e2e/support/targets.js";
+import { DAY, MINUTE } from "@/lib/core/time";
+import { systemIn } from "@/lib/proposals/execution/attempt";
+import { subjectOf } from "@/lib/proposals/execution/sources";
+import { contentOf } from "@/lib/proposals/present";
+import { runCommand } from "@/lib/proposals/run-command";
+import { requireTarget } from "../registry";
+
+/** Starts an attempt as a node does, and leaves it there. What is returned sends that node's commit, and records nothing. */
+async function startAndGoQuiet({ store, operator }, { id, hash }) {
+  const loaded = await runCommand(store, systemIn(operator.workspaceId), id, {
+    type: "start",
+    hash,
+    claimId: "quiet",
+    settingsVersion: 1,
+  });
+  const content = await contentOf(store, loaded);
+  const run = {
+    ...subjectOf(loaded.proposal, content),
+    id: content.id,
+    sealed: content.sealed,
+    attempt: 1,
+    proposal: id,
+    hash,
+  };
+  return () =>
+    requireTarget(store, loaded.snapshot, "billing").apply({
+      ...run,
+      approver: "a",
+      lateArguments: {},
+      rechecks: [],
+      hasExpired: () => false,
+    });
+}
+
+describe.each(ENGINES)("recovering on %s", (engine) => {
+  const test = testOn(engine);
+
+  test("a commit that was never recorded is found by its receipt, also after a spell as unknown", async ({
+    world,
+    billing,
+  }) => {
+    const proposal = await world.approve(await billing.call("credit", { amount: 5 }));
+    await (await startAndGoQuiet(world, proposal))();
+    await billing.point("file:/nowhere");
+    world.jump(MINUTE);
+    billing.startExecutor();
+    await vi.waitFor(async () => expect((await world.get(proposal)).status).toBe("unknown"), { timeout: 30_000 });
+
+    await billing.point(billing.url);
+    world.jump(MINUTE);
+    expect(await billing.outcome(proposal)).toMatchObject({
+      status: "executed",
+      execution: { result: { keys: [{ id: 1 }] } },
+    });
+    await billing.outcome(await world.approve(await billing.undo(proposal)));
+    expect(await billing.column("SELECT id FROM credits")).toEqual([]);
+  });
+
+  test("an attempt with no receipt is tried again, and cannot land afterwards", async ({ world, billing }) => {
+    const proposal = await world.approve(await billing.call("credit", { amount: 5 }));
+    const lateCommit = await startAndGoQuiet(world, proposal);
+    world.jump(MINUTE);
+    billing.startExecutor();
+    expect((await billing.outcome(proposal)).status).toBe("executed");
+    await lateCommit();
+    expect([await billing.column("SELECT id FROM credits"), await billing.receipts()]).toEqual([["1"], ["committed"]]);
+  });
+
+  test("once recovery has said that nothing ran, a tombstone stops the slow node's commit", async ({
+    world,
+    billing,
+  }) => {
+    const proposal = await world.approve(await billing.call("credit", { amount: 5 }));
+    const lateCommit = await startAndGoQuiet(world, proposal);
+    world.jump(7 * DAY);
+    billing.startExecutor();
+    await vi.waitFor(async () => expect((await world.get(proposal)).status).toBe("expired"), { timeout: 30_000 });
+    expect((await lateCommit()).ending.outcome).toBe("rolled_back");
+    expect([await billing.column("SELECT id FROM credits"), await billing.receipts()]).toEqual([[], ["tombstone"]]);
+  });
+});

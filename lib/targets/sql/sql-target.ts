@@ -1,0 +1,190 @@
+import type { Json } from "../../core/json/value";
+import type { Ending } from "../../core/lifecycle/execute";
+import type { Finding } from "../../core/lifecycle/rechecks";
+import type { Recheck } from "../../core/policy/rule";
+import { Refusal, refuseField } from "../../core/refusal";
+import type { Capability, TargetSettings } from "../../core/settings/target-schema";
+import { checkArguments } from "../../core/targets/arguments";
+import type { Staging } from "../../core/targets/staging";
+import type { Store } from "../../store/store";
+import type { Snapshot } from "../../workspace/snapshot";
+import type { Run, Subject, Target } from "../target";
+import { castLateArguments, commit, unchangedFinding } from "./commit";
+import { connectionTo, type Session, SqlFault } from "./connection";
+import type { Cells } from "./dialect";
+import { invert } from "./invert";
+import { driftOf, type Plan, partOf, readPlan } from "./plan";
+import { answerRechecks } from "./queries";
+import { createReceiptTable, findReceipt, layTombstone } from "./receipts";
+import { openFor, stage } from "./stage";
+import { Table } from "./table";
+
+const leftOutOf = (previous: string | undefined) => (previous ? readPlan(previous).leftOut : []);
+
+/** PostgreSQL, MySQL, MariaDB and SQLite. It can be changed only through the capabilities that name it. */
+export class SqlTarget implements Target {
+  constructor(
+    private readonly store: Store,
+    private readonly snapshot: Snapshot,
+    private readonly name: string,
+    private readonly settings: TargetSettings,
+  ) {}
+
+  async prepare(): Promise<string[]> {
+    const report: string[] = [];
+    const capabilities = this.capabilities();
+    await this.use("read", async (session) => {
+      for (const [name, capability] of capabilities) {
+        await openFor(session, capability);
+        report.push(`Capability ${name} fits table ${capability.table}.`);
+      }
+    });
+    for (const table of new Set(capabilities.map(([, { audit_table }]) => audit_table))) {
+      const isNew = await this.use("write", (session) => createReceiptTable(session, table));
+      report.push(`Receipt table ${table} ${isNew ? "was created" : "is in place"}.`);
+    }
+    return report;
+  }
+
+  async stage(subject: Subject, previous?: string): Promise<Staging> {
+    const usable = this.capabilities().filter(([, { agents }]) => agents?.includes(subject.agent) ?? true);
+    const { operation } = subject.envelope.target_system;
+    const capability = usable.find(([name]) => name === operation)?.[1];
+    if (!capability) {
+      if (this.capabilities().some(([name]) => name === operation))
+        throw new Refusal("forbidden", `This agent may not use ${operation}.`);
+      throw refuseField(
+        "target_system.operation",
+        `Target ${this.name} changes only through its capabilities: ${usable.map(([name]) => name).join(", ") || "none"}.`,
+      );
+    }
+    checkArguments(capability.args, subject.envelope.action, "action");
+    return this.use("read", (session) => stage(session, capability, subject, leftOutOf(previous)), "invalid");
+  }
+
+  invert(
+    { sealed, written, title }: { sealed: string; written: Json; title: string },
+    previous?: string,
+  ): Promise<Staging> {
+    return this.use("read", (session) =>
+      invert(session, readPlan(sealed), written as Cells[], title, leftOutOf(previous)),
+    );
+  }
+
+  leaveOut(staging: Staging, positions: ReadonlySet<number>): Staging {
+    const { rows, keys, leftOut, ...plan } = readPlan(staging.sealed);
+    const stays = (_item: unknown, position: number) => !positions.has(position);
+    const gone = keys.filter((_key, position) => positions.has(position));
+    const narrowed: Plan = {
+      ...plan,
+      rows: rows.filter(stays),
+      keys: keys.filter(stays),
+      leftOut: [...leftOut, ...gone],
+    };
+    return {
+      ...staging,
+      title: partOf(staging.title),
+      changes: staging.changes.filter(stays),
+      sealed: JSON.stringify(narrowed),
+    };
+  }
+
+  async recheck(sealed: string) {
+    const plan = readPlan(sealed);
+    const drift = await this.use("read", async (session) =>
+      driftOf(await Table.open(session, plan.table), plan, { lock: false }),
+    );
+    return { finding: unchangedFinding(drift), drift };
+  }
+
+  answer(rechecks: Recheck[], subject: Subject): Promise<Finding[]> {
+    return this.use("read", (session) => answerRechecks(session, rechecks, subject, this.snapshot.policy));
+  }
+
+  async probe({ sealed, lateArguments, envelope }: Pick<Run, "sealed" | "lateArguments" | "envelope">): Promise<void> {
+    const types = this.snapshot.policy.capabilities.get(envelope.target_system.operation)?.late_args ?? {};
+    const plan = Object.keys(types).length > 0 ? readPlan(sealed) : undefined;
+    checkArguments(plan?.isUndo ? {} : types, lateArguments, "args");
+    await this.use(
+      "read",
+      async (session) => plan && castLateArguments(await Table.open(session, plan.table), plan, lateArguments),
+    );
+  }
+
+  async apply(run: Run): Promise<{ ending: Ending; findings: Finding[] }> {
+    const findings: Finding[] = [];
+    try {
+      const connection = await this.connection();
+      return {
+        findings,
+        ending: await connection.write((session) =>
+          commit(session, readPlan(run.sealed), run, this.snapshot.policy, findings),
+        ),
+      };
+    } catch (error) {
+      if (error instanceof Refusal)
+        return {
+          findings,
+          ending: "ending" in error ? (error.ending as Ending) : { outcome: "failed", reason: error.message },
+        };
+      if (!(error instanceof SqlFault)) throw error;
+      // With no finding yet, a duplicate was the receipt itself: another attempt, or a tombstone, came first.
+      if (error.mayHaveCommitted || (error.fault === "duplicate" && findings.length === 0)) {
+        const ending = await this.recover(run);
+        return { findings, ending: ending === "running" ? { outcome: "unknown", reason: error.message } : ending };
+      }
+      const mayPass = error.fault === "busy" || error.fault === "unreachable";
+      return { findings, ending: { outcome: mayPass ? "rolled_back" : "failed", reason: error.message } };
+    }
+  }
+
+  async recover(run: Pick<Run, "id" | "attempt" | "proposal" | "hash" | "sealed">): Promise<Ending | "running"> {
+    const { receiptTable } = readPlan(run.sealed);
+    try {
+      const connection = await this.connection();
+      await connection
+        .write((session) => layTombstone(session, receiptTable, run))
+        .catch((error) => {
+          if (!(error instanceof SqlFault && error.fault === "duplicate")) throw error;
+        });
+      const receipt = await connection.read((session) => findReceipt(session, receiptTable, run.id));
+      return (
+        receipt ?? {
+          outcome: "rolled_back",
+          reason: "The attempt was cut off, and the target has no receipt for it, so nothing ran.",
+        }
+      );
+    } catch (error) {
+      if (!(error instanceof SqlFault || error instanceof Refusal)) throw error;
+      if (error instanceof SqlFault && error.fault === "busy") return "running";
+      return {
+        outcome: "unknown",
+        reason: `Its receipt cannot be read yet, and the server keeps trying. ${error.message}`,
+      };
+    }
+  }
+
+  private capabilities(): [string, Capability][] {
+    return [...this.snapshot.policy.capabilities].filter(([, { target }]) => target === this.name);
+  }
+
+  private connection() {
+    return connectionTo(this.store, this.snapshot, this.name, this.settings.secret);
+  }
+
+  /** For work that decides no outcome: any fault of the database is simply a refusal. */
+  private async use<Result>(
+    mode: "read" | "write",
+    work: (session: Session) => Promise<Result>,
+    ifRefused: "invalid" | "unavailable" = "unavailable",
+  ) {
+    try {
+      return await (await this.connection())[mode](work);
+    } catch (error) {
+      if (!(error instanceof SqlFault)) throw error;
+      if (error.fault === "busy" || error.fault === "unreachable")
+        throw new Refusal("unavailable", error.message, { retryAfterSeconds: 5 });
+      throw refuseField("", `Target ${this.name} refused: ${error.message}`, ifRefused);
+    }
+  }
+}
