@@ -43,7 +43,7 @@ test("an Admin invites, promotes, resets and removes a member, and it is all in 
   await expect(await act(page, "admin@", "Remove")).toContainText("is the last Admin");
 
   await page.goto(`${site.url}/w/default/audit`);
-  await page.getByLabel("Event").selectOption("member.*");
+  await page.getByRole("combobox", { name: "Event" }).selectOption("member.*");
   await page.getByLabel("Actor").fill("admin@example.com");
   await button(page, "Filter").click();
   await expect(page.getByRole("table").getByRole("code")).toHaveText([

@@ -28,7 +28,7 @@ test("a card shows the message, the facts, the evidence and the raw envelope", a
     "Any Editor or Admin · 0 of 1",
     "Cannot be undone",
     "Subscription still active",
-    "1 Apr 2099, 09:00",
+    "7 d left",
   ]) {
     await expect(card).toContainText(fact);
   }

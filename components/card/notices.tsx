@@ -32,11 +32,12 @@ function ProposalLink({ id }: { id: number }) {
 }
 
 /** Why the proposal stands where it does, when no decision says. */
-function explain({ status, status_reason: reason, decision, execution }: ProposalView): string | null {
+function explain({ status, status_reason: reason, decision, execution, commit }: ProposalView): string | null {
   if (execution?.outcome === "succeeded" && status !== "executed") {
     return `A late result says that revision ${execution.revision} did run. Nothing more will run for this proposal.`;
   }
   if (execution?.receipt) return `Committed, with receipt ${execution.receipt.id} in table ${execution.receipt.table}.`;
+  if (status === "unknown" && commit) return reason;
   if (status === "unknown")
     return `${reason ?? "The executor could not tell what happened."} Check the target, then resolve it.`;
   if (execution?.resolution) return `Resolved by ${nameOf(execution.resolution.by)}: ${execution.resolution.reason}`;

@@ -39,9 +39,9 @@ export function useMoves({ proposal }: Card, actions: ProposalActions, onDone: O
 
   /** Every move that rests on what the card shows carries the hash of the revision on screen. */
   function call(move: Move, fields: Fields): Promise<ActionResult<Saved>> {
-    if (move === "undo" || move === "execute") return actions[move]({ ...fields, id });
+    if (move === "undo") return actions.undo({ ...fields, id });
     const seen = { ...fields, id, hash };
-    if (move === "resolve" || move === "withdraw") return actions[move](seen);
+    if (move === "resolve" || move === "withdraw" || move === "execute") return actions[move](seen);
     if (move === "edit" || move === "renew") return actions.revise(seen);
     if (move === "approve" && leftOut.length > 0) return actions.revise({ ...seen, leave_out: leftOut, approve: true });
     return actions.decide({ ...seen, verdict: move });

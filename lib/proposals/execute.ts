@@ -1,8 +1,8 @@
 import type { Actor } from "../core/actor";
-import { closedObject, jsonObject, name, optional, parseInput } from "../core/fields";
+import { closedObject, jsonObject, name, optional, parseInput, revisionHash } from "../core/fields";
 import type { JsonObject } from "../core/json/value";
 import { refuseToExecute, requireExecutedBy, requireExecutor } from "../core/lifecycle/claim";
-import { refuse, refuseForStatus } from "../core/lifecycle/guards";
+import { refuse, refuseForStatus, requireHash } from "../core/lifecycle/guards";
 import { requirePermission } from "../core/permissions";
 import { Refusal } from "../core/refusal";
 import type { Store } from "../store/store";
@@ -13,7 +13,7 @@ import type { Reference } from "./reference";
 import { explained, runCommand } from "./run-command";
 import { waitForProposal } from "./wait";
 
-const executionInput = closedObject({ args: optional(jsonObject) });
+const executionInput = closedObject({ args: optional(jsonObject), hash: optional(revisionHash) });
 const settlementInput = closedObject({ rule: name, args: optional(jsonObject) });
 
 const WAIT_FOR_THE_WINNER = { wait: 30 };
@@ -50,8 +50,10 @@ export async function executeProposal(
   input: unknown,
 ): Promise<Loaded> {
   requirePermission(actor, "execute");
-  const { args = {} } = parseInput(executionInput, input);
-  return run(store, actor, await loadExecutable(store, actor, reference), args);
+  const { args = {}, hash } = parseInput(executionInput, input);
+  const loaded = await loadExecutable(store, actor, reference);
+  if (hash) requireHash(loaded.proposal, hash);
+  return run(store, actor, loaded, args);
 }
 
 /** Runs policy again, and executes if the named rule now settles the proposal. */

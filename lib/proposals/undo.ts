@@ -2,6 +2,7 @@ import type { Actor } from "../core/actor";
 import { checkEnvelope, readEnvelope } from "../core/envelope/revision";
 import { closedObject, note, optional, parseInput } from "../core/fields";
 import { refuse, requireOwnership } from "../core/lifecycle/guards";
+import { successOf } from "../core/lifecycle/proposal";
 import { requirePermission } from "../core/permissions";
 import type { Store } from "../store/store";
 import { getProposal } from "./get";
@@ -19,8 +20,8 @@ export async function undoProposal(store: Store, actor: Actor, reference: Refere
   requireOwnership(actor, "undo", proposal);
   if (proposal.revision.executor === "agent")
     throw refuse(proposal, "wrong_executor", "Only what the server executed can be undone.");
-  if (proposal.status !== "executed")
-    throw refuse(proposal, "already_decided", "Only an executed proposal can be undone.");
+  if (proposal.status !== "executed" || !successOf(proposal)?.receipt)
+    throw refuse(proposal, "already_decided", "Only a proposal that was executed, with a receipt, can be undone.");
 
   const key = `undo ${proposal.id}`;
   return openOnce(store, actor, { key, fingerprint: key, undoes: proposal }, async () => {

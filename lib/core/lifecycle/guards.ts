@@ -46,11 +46,7 @@ export function refuseForStatus(proposal: Proposal): Refusal {
     case "executing":
       return refuse(proposal, "already_claimed", `This proposal was approved${who} and is already running.`);
     case "unknown":
-      return refuse(
-        proposal,
-        "already_claimed",
-        "This proposal was claimed and may have run. A person must resolve it.",
-      );
+      return refuse(proposal, "already_claimed", "This proposal was claimed, and whether it ran is not yet known.");
     case "approved":
     case "rejected":
       return refuse(proposal, "already_decided", `This proposal was already ${proposal.status}${who}.`);

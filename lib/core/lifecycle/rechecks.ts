@@ -15,9 +15,10 @@ export type Finding = { condition: string; source: string | null; passed: boolea
 export const RECORD_UNCHANGED = "record_unchanged";
 
 /** The re-checks that the target, the envelope and the matching rules ask for, each once. */
-export function rechecksOf({ revision, policy }: Proposal): DueRecheck[] {
+export function rechecksOf({ revision, policy, follows }: Proposal): DueRecheck[] {
   const isServerSide = revision.executor !== "agent";
-  const named = [...revision.rechecks, ...policy.rechecks];
+  // They are conditions for the change, which may be the very thing that made them false.
+  const named = follows?.as === "undo" ? [] : [...revision.rechecks, ...policy.rechecks];
   const asked = isServerSide
     ? [{ condition: RECORD_UNCHANGED, source: null }, ...named.filter((check) => check.condition !== RECORD_UNCHANGED)]
     : named;

@@ -82,6 +82,15 @@ export function resolve(draft: Draft, actor: Actor, { outcome, reason, hash }: R
   if (attempt?.resolution?.outcome === outcome && sameIdentity(attempt.resolution.by, resolver)) return;
   if (!attempt || proposal.status !== "unknown") throw refuseForStatus(proposal);
 
+  // A guess that it failed would let a later revision repeat a commit that the receipt has yet to show.
+  if (proposal.revision.executor !== "agent" && context.policy.capabilities.has(proposal.revision.operation)) {
+    throw refuse(
+      proposal,
+      "wrong_executor",
+      "Its receipt settles this once the target answers. If it never will, remove the capability from the settings first.",
+    );
+  }
+
   draft.update({ runAt: null });
   amend(draft, attempt, { resolution: { outcome, reason, at: context.now, by: resolver } });
   if (outcome === "failed") keepWithPeople(draft, "A reviewer resolved its outcome");

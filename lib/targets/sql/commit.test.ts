@@ -280,4 +280,46 @@ describe.each(ENGINES)("committing on %s", (engine) => {
     expect([(await billing.outcome(stuck)).status, await billing.receipts()]).toEqual(["executed", ["committed"]]);
     await other.close();
   });
+
+  test("what was read from one database is never written to another", async ({ world, billing, database }) => {
+    const [proposal, twin] = [
+      await world.approve(await billing.call("credit", { amount: 5 })),
+      await billingDatabase(engine, database.folder),
+    ];
+    await billing.point(twin.url);
+    await billing.configure();
+    expect((await refusal(billing.execute(proposal, { hash: "sha256:0" }))).code).toBe("hash_mismatch");
+    expect((await refusal(billing.execute(proposal))).message).toContain("another database");
+    expect(await twin.column("SELECT id FROM credits")).toEqual([]);
+    await twin.close();
+  });
+
+  test("a conflict fails, even where the table would replace the other row", async ({ billing }) => {
+    await billing.run(
+      `CREATE TABLE codes (id integer PRIMARY KEY, code varchar(9) UNIQUE ${engine === "sqlite" ? "ON CONFLICT REPLACE" : ""}); INSERT INTO codes VALUES (1, 'a'), (2, 'b')`,
+    );
+    await billing.configure({
+      capabilities: {
+        recode: {
+          target: "billing",
+          table: "codes",
+          operation: "update",
+          where: { id: { value: 2 } },
+          set: { code: { value: "a" } },
+        },
+      },
+    });
+    expect((await billing.commit(billing.call("recode", {}))).status).toBe("failed");
+    expect(await billing.column("SELECT code FROM codes ORDER BY id")).toEqual(["a", "b"]);
+  });
+
+  test("a row bound to the principal is not revealed once it is someone else's", async ({ world, billing }) => {
+    await billing.run("UPDATE invoices SET secret = 'al@example.com'");
+    await billing.configure({ waive: { where: { id: { arg: "ids" }, secret: { binding: "principal" } } } });
+    const { id } = await billing.call("waive", { ids: [1] });
+    await billing.run("UPDATE invoices SET secret = 'other', fee = 1");
+    expect((await world.view(recheckProposal(world.store, billing.agent, id, {}))).drift).toMatchObject([
+      { current: null },
+    ]);
+  });
 });

@@ -3,13 +3,13 @@ import { fieldOf, type Json, type JsonObject } from "../../core/json/value";
 import { type Ending, whyStale } from "../../core/lifecycle/execute";
 import { type Finding, RECORD_UNCHANGED } from "../../core/lifecycle/rechecks";
 import type { Policy } from "../../core/policy/rule";
-import { Refusal } from "../../core/refusal";
+import { Refusal, refuseField } from "../../core/refusal";
 import type { Capability } from "../../core/settings/target-schema";
 import type { Drift } from "../../core/targets/staging";
 import type { Run } from "../target";
 import type { Session } from "./connection";
 import type { Cells } from "./dialect";
-import { describeDrift, driftOf, type Plan, unknowable } from "./plan";
+import { describeDrift, driftOf, MOVED, type Plan, unknowable } from "./plan";
 import { answerRechecks } from "./queries";
 import { completeReceipt, openReceipt } from "./receipts";
 import { Table } from "./table";
@@ -32,6 +32,8 @@ export async function castLateArguments(table: Table, plan: Plan, given: JsonObj
     const value = fieldOf(given, argument) ?? null;
     if (value !== null) cells[name] = await table.cast(value, name, `args.${argument}`);
   }
+  const isEmpty = plan.now.length === 0 && Object.keys({ ...plan.rows[0]?.set, ...cells }).length === 0;
+  if (isEmpty && plan.operation !== "delete") throw refuseField("args", "Without any of these, no column is set.");
   return cells;
 }
 
@@ -43,6 +45,7 @@ export async function commit(
   policy: Policy,
   findings: Finding[],
 ): Promise<Ending> {
+  if (session.address !== staged.address) throw new Abandoned({ outcome: "stale", reason: MOVED, drift: [] });
   await openReceipt(session, staged.receiptTable, run);
   const table = await Table.open(session, staged.table);
   const drift = await driftOf(table, staged, { lock: true });
@@ -61,11 +64,12 @@ export async function commit(
   const plan = { ...staged, rows: staged.rows.map(({ before, set }) => ({ before, set: { ...set, ...late } })) };
   const images = await readBack(table, plan, await writeRows(table, plan));
 
-  const chosen = [
-    ...(plan.operation === "insert" ? table.keys.map(({ name }) => name) : []),
-    ...plan.now,
-    ...Object.keys(late),
-  ];
+  // An undo deletes an inserted row whole, so it must know every value that the row was left with.
+  const defaulted =
+    plan.operation === "insert"
+      ? table.columns.map(({ name }) => name).filter((name) => staged.rows[0]?.set[name] === undefined)
+      : [];
+  const chosen = [...defaulted, ...plan.now, ...Object.keys(late)];
   const written =
     chosen.length === 0
       ? []

@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import pLimit from "p-limit";
 import { brand } from "../../core/brand";
+import { shortDigest } from "../../core/digest";
 import { Refusal } from "../../core/refusal";
 import { shorten, storable } from "../../core/text";
 import { perStore, type Store } from "../../store/store";
@@ -14,11 +15,13 @@ const LONGEST_QUEUE = 200;
 export interface Session {
   db: Db;
   dialect: Dialect;
+  /** Stands for which database this is. A new user or password leaves it the same. */
+  address: string;
 }
 
 /** A database's error, with a message that holds nothing of the connection string. */
 export class SqlFault extends Error {
-  /** The COMMIT was sent, and no answer came. */
+  /** It came in answer to the COMMIT, so only the receipt can say what happened. */
   mayHaveCommitted = false;
 
   constructor(
@@ -36,6 +39,7 @@ export class Connection {
   constructor(
     private readonly name: string,
     readonly dialect: Dialect,
+    private readonly address: string,
   ) {}
 
   read<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
@@ -54,7 +58,7 @@ export class Connection {
     const attempt = async (db: Db) => {
       try {
         for (const statement of dialect.begin[mode]) await sql.raw(statement).execute(db);
-        const result = await work({ db, dialect });
+        const result = await work({ db, dialect, address: this.address });
         isCommitting = mode === "write";
         await sql.raw(isCommitting ? "COMMIT" : "ROLLBACK").execute(db);
         return result;
@@ -68,7 +72,7 @@ export class Connection {
       return await this.gate(() => dialect.db.connection().execute(attempt));
     } catch (error) {
       const known = this.explain(error);
-      if (known instanceof SqlFault) known.mayHaveCommitted = isCommitting && known.fault === "unreachable";
+      if (known instanceof SqlFault) known.mayHaveCommitted = isCommitting;
       throw known;
     }
   }
@@ -113,9 +117,9 @@ export function connectionTo(store: Store, snapshot: Snapshot, name: string, sec
   const kept = connectionsOf(store).get(key);
   if (kept?.sealed === sealed) return kept.opened;
   if (kept) void close(kept.opened);
-  const opened = dialectFor(store, openSecret(store, snapshot, secret), secret).then(
-    (dialect) => new Connection(name, dialect),
-  );
+  const url = openSecret(store, snapshot, secret);
+  const address = shortDigest(url?.replace(/^\w+:(\/\/([^/]*@)?)?|\?.*/g, "") ?? "");
+  const opened = dialectFor(store, url, secret).then((dialect) => new Connection(name, dialect, address));
   connectionsOf(store).set(key, { sealed, opened });
   return opened;
 }

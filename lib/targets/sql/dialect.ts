@@ -41,6 +41,8 @@ export interface Dialect {
   forUpdate: string;
   /** Lets an INSERT give back a value that the database would generate. */
   overriding: string;
+  /** Follows INSERT and UPDATE, so that a conflict is an error whatever the table says. */
+  orAbort: string;
   now: string;
   longText: string;
   hasReturning: boolean;

@@ -142,4 +142,25 @@ describe.each(ENGINES)("undoing on %s", (engine) => {
     );
     expect(await stored()).toEqual(original);
   });
+
+  test("an inserted row is not deleted once someone has filled in another column", async ({ billing }) => {
+    const done = await billing.commit(billing.call("credit", { amount: 5 }));
+    await billing.run("UPDATE credits SET memo = 'Later work'");
+    expect((await refusal(billing.undo(done))).message).toContain("would be lost");
+  });
+
+  test("a re-check that the change itself made false does not block its undo", async ({ billing }) => {
+    await billing.configure({
+      sources: {
+        ledger: {
+          kind: "sql",
+          target: "billing",
+          conditions: { has_fee: "SELECT fee > 0 FROM invoices WHERE id = :record_id" },
+        },
+      },
+      rules: [{ name: "checked", outcome: "require_approval", rechecks: [{ condition: "has_fee", source: "ledger" }] }],
+    });
+    await billing.commit(billing.undo(await billing.commit(billing.call("waive", { ids: [1] }))));
+    expect(await billing.fees()).toBe("100 200 300 400 500");
+  });
 });

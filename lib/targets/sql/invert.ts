@@ -3,7 +3,7 @@ import type { Staging } from "../../core/targets/staging";
 import { plural } from "../../core/text";
 import type { Session } from "./connection";
 import type { Cells } from "./dialect";
-import { inScope, type Plan, type PlannedRow, stagingOf } from "./plan";
+import { inScope, MOVED, type Plan, type PlannedRow, stagingOf } from "./plan";
 import { Table } from "./table";
 
 const INVERSE = { update: "update", insert: "delete", delete: "insert" } as const;
@@ -16,6 +16,7 @@ export async function invert(
   title: string,
   leftOut: string[],
 ): Promise<Staging> {
+  if (session.address !== done.address) throw new Refusal("stale", `It cannot be undone. ${MOVED}`);
   const table = await Table.open(session, done.table);
   const omitted = new Set(leftOut);
   const applied = done.rows

@@ -18,10 +18,12 @@ export interface Plan {
   operation: "update" | "insert" | "delete";
   table: string;
   isUndo: boolean;
+  /** Of the database that was read. Nothing is written to, or concluded from, any other. */
+  address: string;
   receiptTable: string;
   /** The columns beside the key that the proposal may reveal. */
   revealed: string[];
-  /** The tenant's column and value. A row outside it counts as missing. */
+  /** The columns bound to the tenant and principal, with their values. A row outside them counts as missing. */
   scope: Cells;
   /** Columns set to the database's time. */
   now: string[];
@@ -34,6 +36,8 @@ export interface Plan {
 }
 
 export const readPlan = (sealed: string): Plan => JSON.parse(sealed);
+
+export const MOVED = "The target's secret now names another database than the one that was read.";
 
 export const targetOf = ({ before, set }: PlannedRow): Cells => before ?? set;
 

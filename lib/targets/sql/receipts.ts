@@ -5,7 +5,8 @@ import type { Json } from "../../core/json/value";
 import type { Ending } from "../../core/lifecycle/execute";
 import { iso } from "../../core/time";
 import type { Run } from "../target";
-import type { Session } from "./connection";
+import { type Connection, type Session, SqlFault } from "./connection";
+import { MOVED, type Plan } from "./plan";
 import { misconfigured } from "./table";
 
 const TOMBSTONE = "tombstone";
@@ -87,12 +88,12 @@ export async function completeReceipt(
 }
 
 /** It waits for a commit that is under way, and is refused as a duplicate if that one, or another tombstone, got there. */
-export async function layTombstone(session: Session, table: string, run: Attempt): Promise<void> {
+async function layTombstone(session: Session, table: string, run: Attempt): Promise<void> {
   await clearEarlierTombstone(session, table, run);
   await insert(session, table, run, { outcome: TOMBSTONE });
 }
 
-export async function findReceipt({ db }: Session, table: string, id: string): Promise<Ending | undefined> {
+async function findReceipt({ db }: Session, table: string, id: string): Promise<Ending | undefined> {
   const { rows } = await sql<{
     result: string;
     written: string;
@@ -103,6 +104,32 @@ export async function findReceipt({ db }: Session, table: string, id: string): P
       result: parseStored(rows[0].result),
       written: parseStored(rows[0].written),
       receipt: { table, id },
+    }
+  );
+}
+
+/** The receipt, if there is one. Only once a tombstone is in its place is it certain that there never will be. */
+export async function settleByReceipt(
+  connection: Connection,
+  { receiptTable, address }: Plan,
+  run: Attempt,
+): Promise<Ending> {
+  const look = () =>
+    connection.read((session) => {
+      if (session.address !== address) throw misconfigured(MOVED);
+      return findReceipt(session, receiptTable, run.id);
+    });
+  const receipt = await look();
+  if (receipt) return receipt;
+  await connection
+    .write((session) => layTombstone(session, receiptTable, run))
+    .catch((error) => {
+      if (!(error instanceof SqlFault && error.fault === "duplicate")) throw error;
+    });
+  return (
+    (await look()) ?? {
+      outcome: "rolled_back",
+      reason: "The attempt was cut off, and the target has no receipt for it, so nothing ran.",
     }
   );
 }

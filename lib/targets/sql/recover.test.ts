@@ -1,10 +1,12 @@
 import { describe, expect, vi } from "vitest";
 import { testOn } from "@/e2e/support/billing";
 import { ENGINES } from "@/e2e/support/targets.js";
+import { refusal } from "@/e2e/support/world";
 import { DAY, MINUTE } from "@/lib/core/time";
 import { systemIn } from "@/lib/proposals/execution/attempt";
 import { subjectOf } from "@/lib/proposals/execution/sources";
 import { contentOf } from "@/lib/proposals/present";
+import { resolveProposal } from "@/lib/proposals/resolve";
 import { runCommand } from "@/lib/proposals/run-command";
 import { requireTarget } from "../registry";
 
@@ -48,6 +50,9 @@ describe.each(ENGINES)("recovering on %s", (engine) => {
     world.jump(MINUTE);
     billing.startExecutor();
     await vi.waitFor(async () => expect((await world.get(proposal)).status).toBe("unknown"), { timeout: 30_000 });
+
+    const guess = resolveProposal(world.store, world.editor, proposal.id, { outcome: "failed", reason: "A guess" });
+    expect((await refusal(guess)).message).toContain("Its receipt settles this");
 
     await billing.point(billing.url);
     world.jump(MINUTE);

@@ -13,9 +13,9 @@ import { castLateArguments, commit, unchangedFinding } from "./commit";
 import { connectionTo, type Session, SqlFault } from "./connection";
 import type { Cells } from "./dialect";
 import { invert } from "./invert";
-import { driftOf, type Plan, partOf, readPlan } from "./plan";
+import { driftOf, MOVED, type Plan, partOf, readPlan } from "./plan";
 import { answerRechecks } from "./queries";
-import { createReceiptTable, findReceipt, layTombstone } from "./receipts";
+import { createReceiptTable, settleByReceipt } from "./receipts";
 import { openFor, stage } from "./stage";
 import { Table } from "./table";
 
@@ -91,10 +91,12 @@ export class SqlTarget implements Target {
 
   async recheck(sealed: string) {
     const plan = readPlan(sealed);
-    const drift = await this.use("read", async (session) =>
-      driftOf(await Table.open(session, plan.table), plan, { lock: false }),
-    );
-    return { finding: unchangedFinding(drift), drift };
+    return this.use("read", async (session) => {
+      if (session.address !== plan.address)
+        return { finding: { ...unchangedFinding([]), passed: false, detail: MOVED }, drift: [] };
+      const drift = await driftOf(await Table.open(session, plan.table), plan, { lock: false });
+      return { finding: unchangedFinding(drift), drift };
+    });
   }
 
   answer(rechecks: Recheck[], subject: Subject): Promise<Finding[]> {
@@ -128,32 +130,20 @@ export class SqlTarget implements Target {
           ending: "ending" in error ? (error.ending as Ending) : { outcome: "failed", reason: error.message },
         };
       if (!(error instanceof SqlFault)) throw error;
-      // With no finding yet, a duplicate was the receipt itself: another attempt, or a tombstone, came first.
-      if (error.mayHaveCommitted || (error.fault === "duplicate" && findings.length === 0)) {
-        const ending = await this.recover(run);
-        return { findings, ending: ending === "running" ? { outcome: "unknown", reason: error.message } : ending };
-      }
       const mayPass = error.fault === "busy" || error.fault === "unreachable";
-      return { findings, ending: { outcome: mayPass ? "rolled_back" : "failed", reason: error.message } };
+      const ifRolledBack: Ending = { outcome: mayPass ? "rolled_back" : "failed", reason: error.message };
+      // With no finding yet, a duplicate was the receipt itself: another attempt, or a tombstone, came first.
+      const lostTheReceipt = error.fault === "duplicate" && findings.length === 0;
+      if (!lostTheReceipt && !error.mayHaveCommitted) return { findings, ending: ifRolledBack };
+      const ending = await this.recover(run);
+      if (ending === "running") return { findings, ending: { outcome: "unknown", reason: error.message } };
+      return { findings, ending: ending.outcome === "rolled_back" && !lostTheReceipt ? ifRolledBack : ending };
     }
   }
 
   async recover(run: Pick<Run, "id" | "attempt" | "proposal" | "hash" | "sealed">): Promise<Ending | "running"> {
-    const { receiptTable } = readPlan(run.sealed);
     try {
-      const connection = await this.connection();
-      await connection
-        .write((session) => layTombstone(session, receiptTable, run))
-        .catch((error) => {
-          if (!(error instanceof SqlFault && error.fault === "duplicate")) throw error;
-        });
-      const receipt = await connection.read((session) => findReceipt(session, receiptTable, run.id));
-      return (
-        receipt ?? {
-          outcome: "rolled_back",
-          reason: "The attempt was cut off, and the target has no receipt for it, so nothing ran.",
-        }
-      );
+      return await settleByReceipt(await this.connection(), readPlan(run.sealed), run);
     } catch (error) {
       if (!(error instanceof SqlFault || error instanceof Refusal)) throw error;
       if (error instanceof SqlFault && error.fault === "busy") return "running";

@@ -167,4 +167,15 @@ describe.each(ENGINES)("staging on %s", (engine) => {
       ).not.toContain("s3cret");
     }
   });
+
+  test("what cannot be kept exactly is refused before anyone approves it", async ({ billing }) => {
+    expect((await billing.commit(billing.call("waive", { ids: [2], note: "\ufffd" }))).status).toBe("executed");
+    expect((await billing.call("remove", { ids: [2] })).status).toBe("pending");
+    // SQLite has no lengths; the others have no broken text.
+    if (engine === "sqlite") await billing.run("UPDATE invoices SET secret = CAST(x'ff41' AS TEXT) WHERE id = 1");
+    const { message } = await refusal(billing.call("waive", { ids: [1], note: "x".repeat(201) }));
+    expect(message).toContain(
+      engine === "sqlite" ? "Column secret holds text that is not UTF-8" : "Does not fit column note",
+    );
+  });
 });

@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import { titleOf } from "../../core/envelope/title";
 import { fieldOf, type Json } from "../../core/json/value";
-import { Refusal } from "../../core/refusal";
+import { Refusal, refuseField } from "../../core/refusal";
 import type { Capability, ValueSource } from "../../core/settings/target-schema";
 import { fillTemplate } from "../../core/targets/arguments";
 import type { Staging } from "../../core/targets/staging";
@@ -47,53 +47,56 @@ function valueFrom({ arg, binding, value }: ValueSource, { envelope, tenant, pri
 
 const fieldFor = (source: ValueSource, column: string) => (source.arg ? `action.${source.arg}` : column);
 
-async function scopeOf(table: Table, { tenant_column: name }: Capability, { tenant }: Subject): Promise<Cells> {
-  if (!name) return {};
-  if (tenant === null) throw new Refusal("forbidden", "This capability needs a key that has a tenant.");
-  const cell = await table.cast(tenant, name, "tenant");
-  // Or the tenants "1.0" and "1" would share their rows.
-  if (String(shown(table.session.dialect, cell, table.column(name))) !== tenant)
-    throw new Refusal("forbidden", `This key's tenant is not written as column ${name} holds it.`);
-  return { [name]: cell };
+/** The columns that tie a row to the key's tenant and principal, with the values that they must hold. */
+async function scopeOf(
+  table: Table,
+  { tenant_column: tenantColumn, where }: Capability,
+  subject: Subject,
+): Promise<Cells> {
+  const bindings = Object.entries(where).flatMap(([name, { binding }]) =>
+    binding === "tenant" || binding === "principal" ? [[name, binding] as const] : [],
+  );
+  const scope: Cells = {};
+  for (const [name, binding] of tenantColumn ? [...bindings, [tenantColumn, "tenant"] as const] : bindings) {
+    const value = subject[binding];
+    if (value === null) throw new Refusal("forbidden", `This capability needs a key that has a ${binding}.`);
+    const cell = await table.cast(value, name, binding);
+    // Or the tenants "1.0" and "1" would share their rows.
+    if (String(shown(table.session.dialect, cell, table.column(name))) !== value) {
+      throw new Refusal("forbidden", `This key's ${binding} is not written as column ${name} holds it.`);
+    }
+    scope[name] = cell;
+  }
+  return scope;
 }
 
 async function selectRows(table: Table, capability: Capability, subject: Subject, scope: Cells): Promise<Cells[]> {
-  const { dialect } = table.session;
   const conditions: Sql[] = Object.entries(scope).map(
     ([name, cell]) => sql`${sql.id(name)} = ${table.value(cell, table.column(name))}`,
   );
-  const bound = { ...scope };
   for (const [name, source] of Object.entries(capability.where)) {
     const column = table.column(name);
     const value = valueFrom(source, subject) ?? null;
-    if (value === null && source.binding)
-      throw new Refusal("forbidden", `This capability needs a key that has a ${source.binding}.`);
     const cells = (Array.isArray(value) ? value : [value]).map((one) =>
-      toCell(dialect, one, column, fieldFor(source, name)),
+      toCell(table.session.dialect, one, column, fieldFor(source, name)),
     );
     if (cells.length === 0) throw noRows();
-    if (source.binding) bound[name] = await table.cast(value, name, source.binding);
     conditions.push(
       value === null
         ? sql`${sql.id(name)} IS NULL`
         : sql`${sql.id(name)} IN (${sql.join(cells.map((cell) => table.value(cell, column)))})`,
     );
   }
-  // A collation may ignore case and trailing spaces. Who a row belongs to must not.
-  const rows = (await table.select(sql.join(conditions, sql` AND `), `LIMIT ${capability.max_rows + 1}`)).filter(
-    (row) => inScope(row, bound),
-  );
-  if (rows.length > capability.max_rows) {
-    throw new Refusal(
-      "invalid",
+  const found = await table.select(sql.join(conditions, sql` AND `), `LIMIT ${capability.max_rows + 1}`);
+  if (found.length > capability.max_rows) {
+    throw refuseField(
+      "action",
       `These arguments match more than the ${plural(capability.max_rows, "row")} that this capability may change.`,
-      {
-        issues: [{ path: "action", message: `At most ${plural(capability.max_rows, "row")}.` }],
-      },
     );
   }
-  if (rows.some((row) => table.keys.some(({ name }) => row[name] === null)))
-    throw misconfigured(`A row of ${table.name} has a null key.`);
+  // A collation may ignore case and trailing spaces. Who a row belongs to must not.
+  const rows = found.filter((row) => inScope(row, scope));
+  for (const row of rows) await table.requireExact(row);
   return rows;
 }
 
@@ -126,10 +129,7 @@ export async function stage(
     else if (value !== undefined) set[name] = await table.cast(value, name, fieldFor(source, name));
   }
   const written = [...Object.keys(set), ...now, ...Object.keys(late)];
-  if (operation !== "delete" && written.length === 0)
-    throw new Refusal("invalid", "These arguments set no column.", {
-      issues: [{ path: "action", message: "Sets no column." }],
-    });
+  if (operation !== "delete" && written.length === 0) throw refuseField("action", "These arguments set no column.");
 
   const omitted = new Set(leftOut);
   const rows: PlannedRow[] =
@@ -144,6 +144,7 @@ export async function stage(
   const plan = {
     operation,
     isUndo: false,
+    address: session.address,
     table: table.name,
     receiptTable: capability.audit_table,
     revealed,

@@ -103,6 +103,24 @@ export class Table {
     }
   }
 
+  /** Refuses a row that could not be found again, or put back as it is. SQLite allows null keys, and text that is not UTF-8. */
+  async requireExact(row: Cells): Promise<void> {
+    if (this.keys.some(({ name }) => row[name] === null)) throw misconfigured(`A row of ${this.name} has a null key.`);
+    for (const column of this.columns) {
+      if (!row[column.name]?.includes("\ufffd") || column.kind === "json") continue;
+      const [where] = this.matching([row]);
+      const same = await this.select(
+        sql`${where} AND ${sql.id(column.name)} = ${this.value(row[column.name], column)}`,
+        "",
+      );
+      if (same.length === 0)
+        throw refuseField(
+          "action",
+          `Column ${column.name} holds text that is not UTF-8, which cannot be kept exactly.`,
+        );
+    }
+  }
+
   /** By key. A row that is missing is not in the answer. */
   async find(rows: readonly Cells[], { lock }: { lock: boolean }): Promise<Map<string, Cells>> {
     const found = new Map<string, Cells>();

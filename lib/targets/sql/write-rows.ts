@@ -29,7 +29,7 @@ export async function writeRows(table: Table, plan: Plan): Promise<Cells[]> {
     for (const { set, rows } of groups.values()) {
       const assignments = sql.join(valuesOf(set).map(([name, value]) => sql`${sql.id(name)} = ${value}`));
       for (const where of table.matching(rows))
-        await sql`UPDATE ${table.id} SET ${assignments} WHERE ${where}`.execute(db);
+        await sql`UPDATE ${sql.raw(dialect.orAbort)} ${table.id} SET ${assignments} WHERE ${where}`.execute(db);
     }
     return targets;
   }
@@ -37,7 +37,7 @@ export async function writeRows(table: Table, plan: Plan): Promise<Cells[]> {
   const [first = {}] = targets;
   const names = valuesOf(first).map(([name]) => sql.id(name));
   const insert = (rows: Cells[]) =>
-    sql`INSERT INTO ${table.id} (${sql.join(names)}) ${sql.raw(dialect.overriding)}
+    sql`INSERT ${sql.raw(dialect.orAbort)} INTO ${table.id} (${sql.join(names)}) ${sql.raw(dialect.overriding)}
       VALUES ${sql.join(rows.map((set) => sql`(${sql.join(valuesOf(set).map(([, value]) => value))})`))}`;
   if (hasKey(table, first)) {
     for (const rows of chunksOf(targets, names.length)) await insert(rows).execute(db);

@@ -62,7 +62,7 @@ export async function recheck(workspace: string, input: Input) {
 export async function execute(workspace: string, { args, ...input }: Input & { args?: string }) {
   return onProposal(
     workspace,
-    (store, person, id) => executeProposal(store, person, id, { args: args && parseJson(args) }),
+    (store, person, id, fields) => executeProposal(store, person, id, { ...fields, args: args && parseJson(args) }),
     input,
   );
 }

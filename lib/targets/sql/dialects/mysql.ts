@@ -31,8 +31,8 @@ const SETTINGS = `SET NAMES utf8mb4, sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE
   time_zone = '+00:00', innodb_lock_wait_timeout = ${LOCK_TIMEOUT_SECONDS}, lock_wait_timeout = ${LOCK_TIMEOUT_SECONDS}
   /*M! , max_statement_time = ${STATEMENT_TIMEOUT_SECONDS} */ /*!80000 , max_execution_time = ${STATEMENT_TIMEOUT_SECONDS * SECOND} */`;
 
-const BUSY = [1205, 1213, 1290, 1317, 1836, 1969, 3024];
-const UNREACHABLE = [1040, 1044, 1045, 1049, 1053, 1130, 1203, 1226, 1698, 1927];
+const BUSY = [1205, 1213, 1317, 1969, 3024];
+const UNREACHABLE = [1040, 1044, 1045, 1049, 1053, 1130, 1203, 1226, 1290, 1698, 1836, 1927];
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
 const exactly: TypeCast = (field) => {
@@ -75,11 +75,27 @@ function castTypeOf({ type }: Column): string | undefined {
     .replace("timestamp", "datetime");
 }
 
+const INTEGER_BITS: Record<string, number> = { tinyint: 8, smallint: 16, mediumint: 24, int: 32, bigint: 64 };
+
+/** What CAST cannot check. The commit would be refused too, but only after someone had approved it. */
+function fits(cell: string, { type }: Column): boolean {
+  const [, base = "", size = ""] = /^(\w+)(?:\((.*)\))?/s.exec(type) ?? [];
+  const bits = INTEGER_BITS[base];
+  if (bits)
+    return (
+      (type.includes("unsigned") ? BigInt.asUintN(bits, BigInt(cell)) : BigInt.asIntN(bits, BigInt(cell))) ===
+      BigInt(cell)
+    );
+  if (base === "enum") return `,${size},`.includes(`,'${cell.replaceAll("\\", "\\\\").replaceAll("'", "''")}',`);
+  return !base.endsWith("char") || [...cell].length <= Number(size);
+}
+
 export function mysql(url: string): Dialect {
   const pool = createPool({
     uri: url.replace(/^mariadb:/, "mysql:"),
     connectionLimit: CONNECTIONS,
     connectTimeout: CONNECT_TIMEOUT_SECONDS * SECOND,
+    keepAliveInitialDelay: CONNECT_TIMEOUT_SECONDS * SECOND,
     supportBigNumbers: true,
     typeCast: exactly,
   });
@@ -92,6 +108,7 @@ export function mysql(url: string): Dialect {
     },
     forUpdate: "FOR UPDATE",
     overriding: "",
+    orAbort: "",
     now: "CURRENT_TIMESTAMP(6)",
     longText: "longtext",
     hasReturning: false,
@@ -138,6 +155,7 @@ export function mysql(url: string): Dialect {
     encode: (text, { type }) => (/^(datetime|timestamp)/.test(type) ? inUtc(text) : text),
     async cast(db, cell, column) {
       const type = castTypeOf(column);
+      if (!fits(cell, column)) return null;
       if (!type) return column.type.startsWith("char") ? cell.replace(/ +$/, "") : cell;
       const { rows } = await sql<{
         cell: string | null;

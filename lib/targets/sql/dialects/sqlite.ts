@@ -62,6 +62,7 @@ export function sqlite(url: string, root: string): Dialect {
     },
     forUpdate: "",
     overriding: "",
+    orAbort: "OR ABORT",
     now: "strftime('%Y-%m-%dT%H:%M:%fZ', 'now')",
     longText: "text",
     hasReturning: true,
