@@ -37,7 +37,7 @@ interface Match extends Verdict {
 
 /** The strictest of all that have a say wins, so neither order nor a claim can loosen the outcome. */
 export function classify(facts: Facts, policy: Policy, circumstances: Circumstances) {
-  const { matches, unevaluable } = evaluate(policy, facts);
+  const { matches, unevaluable } = withoutStackTraces(() => evaluate(policy, facts));
   const verdicts: Verdict[] = [...matches];
   // Were such a rule merely dropped, another could allow the proposal past its limit or without its re-checks.
   for (const { rule, reason } of unevaluable) {
@@ -114,6 +114,17 @@ function evaluate(policy: Policy, facts: Facts) {
       matches.push({ rule, outcome: isReviewed(rule.outcome) ? rule.outcome : "needs_context", reason });
   }
   return { matches, unevaluable };
+}
+
+/** A missing field is routine in a rule, and its error's stack trace would cost more than the whole rule. */
+function withoutStackTraces<Result>(work: () => Result): Result {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return work();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
 }
 
 function pricesOf(matches: Match[], facts: Facts, { budgets, charged }: Circumstances) {

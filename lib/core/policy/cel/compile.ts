@@ -1,4 +1,4 @@
-import { Environment, EvaluationError } from "@marcbachmann/cel-js";
+import { type ASTNode, Environment, EvaluationError } from "@marcbachmann/cel-js";
 import Big from "big.js";
 import type { RE2JS } from "re2js";
 import { shorten } from "../../text";
@@ -29,12 +29,6 @@ const environment = new Environment({
   .registerType("decimal", Big)
   .registerType("oversized", Oversized)
   .registerFunction("_constant(int): dyn", (index: bigint) => running.constants[Number(index)])
-  .registerFunction("_equals(dyn, dyn): bool", equals)
-  .registerFunction("_in(dyn, dyn): bool", isIn)
-  .registerFunction("_less(dyn, dyn): bool", (left, right) => order(left, right) < 0)
-  .registerFunction("_atMost(dyn, dyn): bool", (left, right) => order(left, right) <= 0)
-  .registerFunction("_greater(dyn, dyn): bool", (left, right) => order(left, right) > 0)
-  .registerFunction("_atLeast(dyn, dyn): bool", (left, right) => order(left, right) >= 0)
   .registerFunction("_combine(dyn, string, dyn): dyn", combine)
   .registerFunction("_ids(dyn): dyn", asIds)
   .registerFunction("_number(dyn): dyn", asNumber)
@@ -60,6 +54,31 @@ const environment = new Environment({
   });
 
 for (const [name, { type }] of Object.entries(VARIABLES)) environment.registerVariable(name, type);
+
+const COMPARISONS: Record<string, (left: unknown, right: unknown) => boolean> = {
+  _equals: equals,
+  _in: isIn,
+  _less: (left, right) => order(left, right) < 0,
+  _atMost: (left, right) => order(left, right) <= 0,
+  _greater: (left, right) => order(left, right) > 0,
+  _atLeast: (left, right) => order(left, right) >= 0,
+};
+
+// As macros, because for a function the library works out each argument's type on every call, and nearly every rule compares.
+for (const [name, compare] of Object.entries(COMPARISONS)) {
+  environment.registerFunction(`${name}(ast, ast): bool`, ({ args: [left, right] }: { args: ASTNode[] }) => ({
+    async: false,
+    typeCheck(checker: Checker, _macro: unknown, context: unknown) {
+      for (const operand of [left, right]) checker.check(operand, context);
+      return checker.getType("bool");
+    },
+    evaluate: (evaluator: Evaluator, _macro: unknown, context: unknown) =>
+      compare(evaluator.run(left, context), evaluator.run(right, context)),
+  }));
+}
+
+type Checker = { check(node: unknown, context: unknown): unknown; getType(name: string): unknown };
+type Evaluator = { run(node: unknown, context: unknown): unknown };
 
 export interface Expression<Value> {
   variables: readonly string[];
@@ -97,15 +116,10 @@ function compile<Value>(
       return { error: "an edit has outdated the stated changes." };
     running.fuel = FUEL;
     running.constants = rewriter.constants;
-    // A missing field is routine here, and its stack trace would cost more than the whole rule.
-    const { stackTraceLimit } = Error;
-    Error.stackTraceLimit = 0;
     try {
       return accept(program(valuesOf(facts, variables))) ?? { error: `it did not give ${wanted}.` };
     } catch (error) {
       return { error: withoutValues(error) };
-    } finally {
-      Error.stackTraceLimit = stackTraceLimit;
     }
   }
   return { variables, evaluate };

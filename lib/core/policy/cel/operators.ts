@@ -19,7 +19,7 @@ function mismatch(verb: string, left: unknown, right: unknown): Error {
 
 /** Values of different kinds have no answer. Were `"100" == 100` false, quoting a number would slip past a deny rule. */
 export function equals(left: unknown, right: unknown): boolean {
-  if (left === null || right === null) return left === right;
+  if (left === null || right === null || (typeof left === "string" && typeof right === "string")) return left === right;
   if (kindOf(left) !== kindOf(right)) throw mismatch("compare", left, right);
   if (isNumeric(left) || left instanceof Date) return order(left, right) === 0;
   if (Array.isArray(left) && Array.isArray(right)) {
