@@ -31,14 +31,15 @@ function claimsOf({ envelope }: Facts) {
   };
 }
 
+/** Objects are `dyn` rather than `map`, which spares the library checking their type on every read. */
 export const VARIABLES: Record<string, { type: string; read(facts: Facts): unknown }> = {
-  action: { type: "map", read: ({ envelope }) => envelope.action },
-  record: { type: "map", read: ({ envelope }) => envelope.affected_record ?? {} },
+  action: { type: "dyn", read: ({ envelope }) => envelope.action },
+  record: { type: "dyn", read: ({ envelope }) => envelope.affected_record ?? {} },
   evidence: { type: "list", read: ({ envelope }) => envelope.source_evidence ?? [] },
   changes: { type: "list", read: ({ envelope }) => envelope.changes ?? [] },
   agent: { type: "string", read: ({ agent }) => agent },
   tenant: { type: "dyn", read: ({ tenant }) => tenant },
-  claimed: { type: "map", read: claimsOf },
+  claimed: { type: "dyn", read: claimsOf },
 };
 
 const converted = new WeakMap<Facts, Record<string, unknown>>();
