@@ -17,8 +17,9 @@ for (const [colorScheme, viewport] of [
   test(`axe finds nothing, and nothing overflows, in the ${colorScheme} theme at ${viewport.width} px`, async ({
     site,
   }) => {
-    for (const name of ["email", "rows"])
+    for (const name of ["email", "rows"]) {
       await site.agent.propose(readFileSync(join(ROOT, `examples/envelopes/${name}.json`), "utf8"));
+    }
     await site.agent.propose(
       refund({ summary: "W".repeat(300), changes: [{ kind: "file", path: "a.txt", before: "a b\n", after: "a c\n" }] }),
     );
@@ -42,8 +43,9 @@ for (const [colorScheme, viewport] of [
       );
       expect.soft(overflow, path).toBe(0);
     }
-    for (const path of ["proposals", "proposals/1", "proposals/2", "proposals/3", ...PAGES])
+    for (const path of ["proposals", "proposals/1", "proposals/2", "proposals/3", ...PAGES]) {
       await check(`/w/default/${path}`);
+    }
     await check("/w/default/proposals/1", "Edit");
     await check("/w/default/settings/policy", "Add a rule");
     await check("/sign-in");

@@ -70,8 +70,9 @@ test("a file diff shows words and line endings, and a huge one says what it fold
     [lines("old"), lines("new")],
     ["", `${"x".repeat(2_000_000)}THE END`],
   ];
-  for (const [before, after] of files)
+  for (const [before, after] of files) {
     await site.agent.propose(refund({ changes: [{ kind: "file", path: "notes.txt", before, after }] }));
+  }
   const row = (id) => ({
     kind: "row",
     table: "t",

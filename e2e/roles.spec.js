@@ -66,8 +66,9 @@ test("opening every link, or replaying a decision without a session or from anot
     (await fetch(proposal.url, { method: "POST", headers: { ...headers, ...more }, body })).text();
   const [{ name, value }] = (await page.context().cookies()).filter((one) => one.name.startsWith("countersign"));
 
-  for (const link of await page.getByRole("link").all())
+  for (const link of await page.getByRole("link").all()) {
     await page.request.get(new URL(await link.getAttribute("href"), site.url).href);
+  }
   expect(await replay({ origin: site.url })).toContain("unauthenticated");
   await replay({ origin: "http://127.0.0.1:1", cookie: `${name}=${value}` });
   expect(await statusOf(site, proposal)).toBe("pending");

@@ -18,8 +18,9 @@ function readSettingsFile(file: string): string {
 
 function printReport({ total, changed, rejectedButAllowed, moves, changes, warnings }: ReplayReport): void {
   print(`${changed.toLocaleString("en")} of ${plural(total, "proposal")} would get another outcome.`);
-  if (rejectedButAllowed > 0)
+  if (rejectedButAllowed > 0) {
     print(`The draft would allow ${rejectedButAllowed.toLocaleString("en")} that a person rejected.`);
+  }
   for (const { from, to, count } of moves) print(`  ${from} -> ${to}: ${count.toLocaleString("en")}`);
   if (changed > 0) print("");
   printRows(

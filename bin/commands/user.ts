@@ -29,10 +29,11 @@ export function addUserCommands(program: Command): void {
         if (credentials) await setPassword(store, operator, credentials);
         tell(`${email} has the role ${roleName(role)}.`);
         const others = (await workspacesOf(store, email)).filter(({ id }) => id !== operator.workspaceId);
-        if (others.length > 0 && !credentials)
+        if (others.length > 0 && !credentials) {
           tell(
             `This is the existing account from workspace ${others[0]?.slug}: whoever holds its password now has this role.`,
           );
+        }
         if (await hasPassword(store, email)) return;
         tell("They choose a password at this link, which works once, for a day:");
         print(await issuePasswordReset(store, operator, { email }));

@@ -19,7 +19,7 @@ export async function installIfNeeded() {
   await run(["npm", "ci", "--include=dev", "--no-audit", "--loglevel=error"]);
 }
 
-export async function bundleCommand() {
+async function bundleCommand() {
   const { build } = await import("esbuild");
   generateRouteTable();
   rmSync(join(ROOT, "dist"), { recursive: true, force: true });

@@ -24,8 +24,9 @@ function postgresProgram(name) {
     [name],
     versions.map((version) => join(DEBIAN_VERSIONS, version, "bin")),
   );
-  if (!program)
+  if (!program) {
     throw new Error(`PostgreSQL's ${name} was not found. Install PostgreSQL, as with "apt-get install postgresql".`);
+  }
   return program;
 }
 
@@ -70,8 +71,9 @@ export async function withPostgres({ durable }, use) {
 /** @param {string} name */
 function mariadbProgram(name) {
   const program = findProgram([name], ["/usr/sbin"]);
-  if (!program)
+  if (!program) {
     throw new Error(`MariaDB's ${name} was not found. Install MariaDB, as with "apt-get install mariadb-server".`);
+  }
   return program;
 }
 

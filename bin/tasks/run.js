@@ -85,10 +85,11 @@ const TASKS = {
   async bench() {
     await build();
     const env = await browser();
-    if (args.includes("--targets"))
+    if (args.includes("--targets")) {
       return withTargets((targets) =>
         run(["node", "e2e/bench/targets.js"], { env: { ...env, ...targets }, isResult: true }),
       );
+    }
     const bench = (/** @type {string} */ url) =>
       run(["node", "e2e/bench/run.js", ...args], { env: { ...env, COUNTERSIGN_TEST_POSTGRES: url }, isResult: true });
     await (args.includes("--postgres") ? withPostgres({ durable: true }, bench) : bench(""));

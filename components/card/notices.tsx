@@ -38,8 +38,9 @@ function explain({ status, status_reason: reason, decision, execution, commit }:
   }
   if (execution?.receipt) return `Committed, with receipt ${execution.receipt.id} in table ${execution.receipt.table}.`;
   if (status === "unknown" && commit) return reason;
-  if (status === "unknown")
+  if (status === "unknown") {
     return `${reason ?? "The executor could not tell what happened."} Check the target, then resolve it.`;
+  }
   if (execution?.resolution) return `Resolved by ${nameOf(execution.resolution.by)}: ${execution.resolution.reason}`;
   if (status === "withdrawn") return reason && `Withdrawn: ${reason}`;
   return reason === decision?.reason ? null : reason;

@@ -30,7 +30,7 @@ export function DriftView({ rows }: { rows: Drift[] }) {
         {describeKey(row.key)}
       </Text>
     );
-    if (!column)
+    if (!column) {
       return [
         key,
         null,
@@ -40,6 +40,7 @@ export function DriftView({ rows }: { rows: Drift[] }) {
         </span>,
         null,
       ];
+    }
     const [base, current, proposed] = [row.base, row.current, row.proposed].map((side) => fieldOf(side, column));
     return [
       key,

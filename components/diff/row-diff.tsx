@@ -20,7 +20,10 @@ const KINDS: Record<RowKind, [label: string, tone: Tone]> = {
   delete: ["Delete", "bad"],
 };
 
-/** Rows can be unticked only where the server staged them. Those are all of one table, so positions here are the proposal's. */
+/**
+ * Rows can be unticked only where the server staged them. Those are all of one table, so positions here are
+ * the proposal's.
+ */
 export function RowDiff({ table, rows, source }: { table: string; rows: RowChange[]; source: ReactNode }) {
   const { keys, all, changed } = useMemo(() => columnsOf(rows), [rows]);
   const description = useMemo(() => describeRows(rows), [rows]);

@@ -7,8 +7,9 @@ test("what is typed keeps the field's type and its own digits", () => {
   expect(valueFrom("007", "008")).toEqual({ value: "008" });
   expect(stringifyJson(valueFrom(5, " 19.90 ").value)).toBe("19.90");
   expect(valueFrom(true, "false")).toEqual({ value: false });
-  for (const typed of ["1,000", "$5", '"5"', "", "null"])
+  for (const typed of ["1,000", "$5", '"5"', "", "null"]) {
     expect(valueFrom(5, typed).problem).toContain("Enter a number");
+  }
 });
 
 test.each([

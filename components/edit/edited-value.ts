@@ -27,7 +27,8 @@ export function valueFrom(original: Json, text: string): Edited {
   if (isNumber(original) && !("value" in read && isNumber(read.value))) {
     return { problem: "Enter a number, with a point for decimals and no separators, as in 1250.50." };
   }
-  if (Array.isArray(original) && "value" in read && !Array.isArray(read.value))
+  if (Array.isArray(original) && "value" in read && !Array.isArray(read.value)) {
     return { problem: "Enter a list in square brackets." };
+  }
   return read;
 }

@@ -17,8 +17,9 @@ interface Props<Item> {
 
 /** On a phone each row becomes a list of labelled values. */
 export function Table<Item>({ items, keyOf, columns, empty }: Props<Item>) {
-  if (items.length === 0)
+  if (items.length === 0) {
     return <p className="rounded-lg border border-line border-dashed px-4 py-8 text-center text-muted">{empty}</p>;
+  }
   return (
     <div className="overflow-hidden rounded-lg border border-line">
       <table className="stacking w-full text-left">

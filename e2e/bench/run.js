@@ -80,6 +80,10 @@ try {
     console.log(`\nWith ${whole(size)} pending, beside ${whole((ROUNDS + 1) * PER_ROUND)} approved:`);
     report("intake", `${whole(rate)} a second`);
     report("first page of 50", await latency("/api/v1/proposals?status=pending"));
+    report(
+      "first page of a view with four statuses",
+      await latency("/api/v1/proposals?status=unknown,stale,failed,expired"),
+    );
     report("one proposal", await latency("/api/v1/proposals/500"));
   }
 

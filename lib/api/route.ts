@@ -49,8 +49,9 @@ export function proposalRoute(verb: ProposalVerb) {
 
 async function callerOf(store: Store, request: Request): Promise<Actor> {
   const secret = /^Bearer\s+(\S+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
-  if (!secret)
+  if (!secret) {
     throw new Refusal("unauthenticated", "Send an agent key or a personal token as Authorization: Bearer KEY.");
+  }
   const actor = await authenticate(store, secret, {
     tenant: readHeader(request, "countersign-tenant"),
     principal: readHeader(request, "countersign-principal"),

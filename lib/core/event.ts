@@ -1,7 +1,7 @@
 import type { Door, Identity } from "./actor";
 import type { JsonObject } from "./json/value";
 
-export const PROPOSAL_EVENTS = [
+const PROPOSAL_EVENTS = [
   "proposal.created",
   "proposal.revised",
   "proposal.commented",

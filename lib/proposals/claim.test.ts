@@ -116,8 +116,9 @@ test("a lapsed lease is unknown until a late result or a person settles it", asy
   expect((await refusal(world.revise(late))).code).toBe("already_claimed");
   expect((await world.report(late, "succeeded")).status).toBe("executed");
 
-  for (const by of [world.agent, world.viewer])
+  for (const by of [world.agent, world.viewer]) {
     expect((await refusal(resolve(world, lost, "failed", by))).code).toBe("forbidden");
+  }
   expect(await resolve(world, lost, "failed")).toMatchObject({
     status: "failed",
     execution: { resolution: { reason: "Looked it up" } },

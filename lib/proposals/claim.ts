@@ -54,13 +54,17 @@ export async function claimProposal(store: Store, actor: Actor, reference: Refer
   return runCommand(store, actor, reference, { type: "claim", claimId, hash, rechecks, findings, leaseSeconds });
 }
 
-/** The writer refuses a claim whose sourced re-checks are not all answered, so skipping them here can never pass one. */
+/**
+ * The writer refuses a claim whose sourced re-checks are not all answered, so skipping them here can never
+ * pass one.
+ */
 async function askSourcesFirst(store: Store, actor: Actor, reference: Reference, hash: string): Promise<Finding[]> {
   if ((await recentSnapshot(store, actor.workspaceId)).policy.sources.size === 0) return [];
   const loaded = await loadProposal(store, actor, reference);
   requireExecutor(actor, loaded.proposal);
   const rechecks = sourcedRechecks(loaded);
-  if (loaded.proposal.status !== "approved" || loaded.proposal.revision.hash !== hash || rechecks.length === 0)
+  if (loaded.proposal.status !== "approved" || loaded.proposal.revision.hash !== hash || rechecks.length === 0) {
     return [];
+  }
   return askSources(store, loaded.snapshot, rechecks, subjectOf(loaded.proposal, await contentOf(store, loaded)));
 }

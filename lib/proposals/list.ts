@@ -62,22 +62,31 @@ export async function listProposals(store: Store, actor: Actor, input: unknown):
   } = parseInput(listInput, input);
   const [snapshot] = await Promise.all([currentSnapshot(store, actor.workspaceId), visitDue(store, actor.workspaceId)]);
 
-  const rows = await store.read.proposal.findMany({
-    where: {
-      workspaceId: actor.workspaceId,
-      AND: [visibleTo(actor), q ? matching(q) : {}],
-      ...(status && { status: { in: status } }),
-      ...(agent && { agent }),
-      ...(target && { target }),
-      ...(risk && { risk }),
-      ...(record && { record: recordKey(record) }),
-      ...(cursor && { id: { lt: cursor } }),
-      createdAt: between(range),
-    },
-    select: { state: true },
-    orderBy: { id: "desc" },
-    take: limit + 1,
-  });
+  const where: Prisma.ProposalWhereInput = {
+    workspaceId: actor.workspaceId,
+    AND: [visibleTo(actor), q ? matching(q) : {}],
+    ...(agent && { agent }),
+    ...(target && { target }),
+    ...(risk && { risk }),
+    ...(record && { record: recordKey(record) }),
+    ...(cursor && { id: { lt: cursor } }),
+    createdAt: between(range),
+  };
+  // One query for each status walks its index. Asked for several at once, a database scans the workspace.
+  const found = await Promise.all(
+    [...new Set(status ?? [undefined])].map((one) =>
+      store.read.proposal.findMany({
+        where: { ...where, status: one },
+        select: { id: true, state: true },
+        orderBy: { id: "desc" },
+        take: limit + 1,
+      }),
+    ),
+  );
+  // A proposal whose status changed between two of the queries is in both.
+  const rows = [...new Map(found.flat().map((row) => [row.id, row])).values()]
+    .sort((a, b) => b.id - a.id)
+    .slice(0, limit + 1);
   const setting = settingOf(store, snapshot);
   return page(
     rows.map((row) => summaryOf(parseState(row), setting)),

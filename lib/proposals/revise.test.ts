@@ -2,7 +2,7 @@ import { expect } from "vitest";
 import { refund, refusal, test } from "@/e2e/support/world";
 import { DAY, HOUR, iso } from "../core/time";
 import { readCard } from "./card";
-import { reviseAndApprove } from "./revise";
+import { reviseAndApprove } from "./revise-and-approve";
 import { noteSighting } from "./sightings";
 
 const withAmount = ({ envelope }, amount_cents) => ({ ...envelope, action: { ...envelope.action, amount_cents } });

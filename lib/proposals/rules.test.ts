@@ -44,8 +44,9 @@ test("each matching rule's quorum must be met, and not even an Admin stands in f
     ],
   });
   const proposal = await world.submit();
-  for (const by of [world.admin, world.viewer])
+  for (const by of [world.admin, world.viewer]) {
     expect((await refusal(world.approve(proposal, by))).code).toBe("forbidden");
+  }
   expect((await world.approve(proposal, world.colleague)).status).toBe("pending");
   expect((await world.approve(proposal, world.editor)).status).toBe("approved");
 });

@@ -41,8 +41,9 @@ export async function submitEnvelope(
   };
   // Authenticating has just refreshed it, and the writer refuses a revision staged under other settings.
   const snapshot = await recentSnapshot(store, agent.workspaceId);
-  if (!snapshot.policy.targets.has(sent.envelope.target_system.name))
+  if (!snapshot.policy.targets.has(sent.envelope.target_system.name)) {
     return open(store, agent, { ...identity, staged: stageRevision(sent, agent) });
+  }
   return openOnce(store, agent, identity, () =>
     stage(store, snapshot, sent, { agent: agent.name, tenant: agent.tenant, principal: agent.principal }),
   );

@@ -18,10 +18,12 @@ export async function undoProposal(store: Store, actor: Actor, reference: Refere
   const loaded = await getProposal(store, actor, reference);
   const { proposal, snapshot } = loaded;
   requireOwnership(actor, "undo", proposal);
-  if (proposal.revision.executor === "agent")
+  if (proposal.revision.executor === "agent") {
     throw refuse(proposal, "wrong_executor", "Only what the server executed can be undone.");
-  if (proposal.status !== "executed" || !successOf(proposal)?.receipt)
+  }
+  if (proposal.status !== "executed" || !successOf(proposal)?.receipt) {
     throw refuse(proposal, "already_decided", "Only a proposal that was executed, with a receipt, can be undone.");
+  }
 
   const key = `undo ${proposal.id}`;
   return openOnce(store, actor, { key, fingerprint: key, undoes: proposal }, async () => {

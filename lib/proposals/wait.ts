@@ -19,7 +19,7 @@ function isWaiting(proposal: Proposal, actor: Actor): boolean {
   return proposal.status === "pending" || (claimer !== undefined && !sameIdentity(claimer, identityOf(actor)));
 }
 
-export function mayEndAccess({ type }: Notice): boolean {
+function mayEndAccess({ type }: Notice): boolean {
   return /^(key\.r|token\.r|member\.(removed|role|password)|session\.ended)/.test(type);
 }
 

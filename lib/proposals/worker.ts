@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { HOUR, SECOND } from "../core/time";
+import { SECOND } from "../core/time";
 import { log } from "../store/log";
 import type { Store } from "../store/store";
 import { enqueue } from "./writer/queue";
@@ -12,7 +12,10 @@ export function visit(store: Store, { workspaceId, id }: { workspaceId: number; 
   return enqueue(store, { actor: { type: "system", door: "worker", workspaceId }, id, command: { type: "catch_up" } });
 }
 
-/** Visits the proposals that have been due longest, and says whether there may be more. A reader waits only for its own workspace's. */
+/**
+ * Visits the proposals that have been due longest, and says whether there may be more. A reader waits only
+ * for its own workspace's.
+ */
 export async function visitDue(store: Store, onlyIn?: number): Promise<boolean> {
   const due = await store.read.proposal.findMany({
     where: { dueAt: { lte: new Date(store.clock.now()) } },
@@ -30,14 +33,9 @@ export async function visitDue(store: Store, onlyIn?: number): Promise<boolean> 
 
 /** Every node runs one. They need no leader, because a visit that finds nothing to do changes nothing. */
 export async function runWorker(store: Store, signal: AbortSignal): Promise<void> {
-  let optimizedAt = 0;
   while (!signal.aborted) {
     try {
       if (await visitDue(store)) continue;
-      if (Date.now() - optimizedAt >= HOUR) {
-        optimizedAt = Date.now();
-        await store.optimize();
-      }
     } catch (error) {
       log.warn({ err: error }, "The worker could not reach the database");
     }

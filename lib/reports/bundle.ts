@@ -10,7 +10,10 @@ import { eventText } from "../store/chain";
 import type { Store } from "../store/store";
 import { hashesIn, makesRevision, withContents } from "./contents";
 
-/** Everything about one proposal, as JSON text: its revisions with their evidence, and its events with their attachments. */
+/**
+ * Everything about one proposal, as JSON text: its revisions with their evidence, and its events with their
+ * attachments.
+ */
 export async function readBundle(store: Store, actor: Actor, reference: Reference): Promise<string> {
   requirePermission(actor, "readBundle");
   const loaded = await loadProposal(store, actor, reference);

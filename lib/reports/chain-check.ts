@@ -41,10 +41,12 @@ export class ChainCheck {
       return false;
     }
     const expected = this.expectedSeq;
-    if (sha256(link.text) !== link.hash)
+    if (sha256(link.text) !== link.hash) {
       throw altered(this.contiguous ? expected : link.seq, "it no longer matches its hash");
-    if (link.seq < expected)
+    }
+    if (link.seq < expected) {
       throw tampered(`Event ${link.seq} was reordered or repeated: it comes where ${expected} should be.`);
+    }
     if (link.seq > expected && this.contiguous) {
       this.missing = expected;
       return false;
@@ -60,10 +62,11 @@ export class ChainCheck {
   finish(end: { seq: number | null; hash: string | null }): void {
     const lastSeq = this.last?.seq ?? 0;
     if (this.missing !== undefined) throw tampered(`Event ${this.missing} was dropped.`);
-    if (lastSeq < (end.seq ?? 0))
+    if (lastSeq < (end.seq ?? 0)) {
       throw tampered(
         `Event ${this.contiguous ? this.expectedSeq : end.seq} was dropped: the log should end at ${end.seq}.`,
       );
+    }
     if (lastSeq > (end.seq ?? 0)) throw tampered(`Event ${(end.seq ?? 0) + 1} was added after the end of the log.`);
     if (this.last && this.last.hash !== end.hash) throw altered(lastSeq, "the log should end in another hash");
   }

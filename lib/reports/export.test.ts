@@ -24,8 +24,9 @@ function jumpToLateTomorrow(world) {
 test("25,001 events in one millisecond, up to a named day, are each exported once", async ({ world, database }) => {
   const day = jumpToLateTomorrow(world);
   await withWorkspace(world.store, world.admin.workspaceId, async (workspace) => {
-    for (let index = 0; index < 25_001; index++)
+    for (let index = 0; index < 25_001; index++) {
       workspace.log({ type: "session.ended", actor: world.admin, door: null, data: { index } });
+    }
   });
   world.jump(10 * MINUTE);
   await world.submit();
@@ -104,8 +105,9 @@ test("a token inside a payload is in no export without content", async ({ world 
 test("CSV cells are inert and readable in a spreadsheet", async ({ world }) => {
   const formulas = ["=1+1", "+1", "-1", "@SUM(A1)", "\n=1+1", "\t=1", "  =1", "＝1"];
   const plain = ["Größe 日本語", 'a, "b"\nc'];
-  for (const reason of [...formulas, ...plain])
+  for (const reason of [...formulas, ...plain]) {
     await world.decide(await world.submit(), "reject", world.editor, reason);
+  }
   await world.submit(refund({}, { long: "x".repeat(40_000) }));
 
   const text = await exportText(world, { format: "csv", type: "proposal.*", content: true });

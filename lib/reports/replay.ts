@@ -44,7 +44,10 @@ export interface ReplayReport {
 
 export type ReplayStep = { done: number; total: number } | { report: ReplayReport };
 
-/** Runs a draft and the settings in force over every stored proposal, and reports where they differ. It changes nothing. */
+/**
+ * Runs a draft and the settings in force over every stored proposal, and reports where they differ. It
+ * changes nothing.
+ */
 export async function replaySettings(store: Store, actor: Actor, input: unknown): Promise<AsyncGenerator<ReplayStep>> {
   requirePermission(actor, "administer");
   const draft = compilePolicy(normaliseText(parseInput(z.object({ text }), input).text), 0);
@@ -79,12 +82,14 @@ async function* replay(
         agent: proposal.agent.name,
         tenant: proposal.tenant,
       };
-      // A duplicate goes to a person under any rules. Other reasons for that arose from a review that the draft might skip.
+      // A duplicate goes to a person under any rules. Other reasons for that arose from a review that the
+      // draft might skip.
       const personOnly = proposal.follows && proposal.personOnly;
       const from = today(facts, proposal.createdAt, personOnly).outcome;
       const { outcome: to, reason, unevaluable } = drafted(facts, proposal.createdAt, personOnly);
-      for (const one of unevaluable)
+      for (const one of unevaluable) {
         stumbles.set(one.rule.name, { reason: one.reason, count: (stumbles.get(one.rule.name)?.count ?? 0) + 1 });
+      }
       if (from === to) continue;
       const { id, status, revision } = proposal;
       add(report, {

@@ -31,8 +31,9 @@ export async function verifyExport(
   trustedKey: string | undefined,
 ): Promise<Verified & { publicKey: string }> {
   const checkpoint = await readCheckpoint(path);
-  if (!signatureHolds(checkpoint))
+  if (!signatureHolds(checkpoint)) {
     throw tampered(`The checkpoint of ${path} was altered: its signature does not hold.`);
+  }
   if (trustedKey !== undefined && checkpoint.public_key !== trustedKey) {
     throw tampered(
       `${path} was signed with another key. If it is from another installation, pass that one's --public-key.`,
@@ -50,10 +51,12 @@ export async function verifyExport(
     }
   }
   chain.finish({ seq: checkpoint.last_seq, hash: checkpoint.last_hash });
-  if (chain.count !== checkpoint.count)
+  if (chain.count !== checkpoint.count) {
     throw tampered(`Events were dropped or added: ${checkpoint.count} were signed, and ${chain.count} are here.`);
-  if (`sha256:${digest.digest("hex")}` !== checkpoint.digest)
+  }
+  if (`sha256:${digest.digest("hex")}` !== checkpoint.digest) {
     throw tampered(`${path} was altered: its lines are not the ones that were signed.`);
+  }
 
   const head = { seq: checkpoint.head_seq, hash: checkpoint.head_hash };
   async function* marks(): AsyncGenerator<Mark> {
@@ -80,8 +83,9 @@ export async function verifyStore(store: Store, actor: Actor): Promise<Verified>
       chain.add({ ...event, text: eventText(slug, { ...event, at: event.at.getTime() }) }),
     );
     const withHashes = sound.filter((event) => makesRevision(event) || hashesIn(event).content_hash);
-    for await (const entries of withContents(store, withHashes, makesRevision, { outcomes: false }))
+    for await (const entries of withContents(store, withHashes, makesRevision, { outcomes: false })) {
       entries.forEach(checkContent);
+    }
   }
   chain.finish(head);
 
@@ -117,8 +121,9 @@ export async function requireContinuation(later: Verified, earlier: Verified): P
   for await (const mark of earlier.marks()) {
     while (!current.done && current.value.seq < mark.seq) current = await laterMarks.next();
     if (current.done || current.value.seq !== mark.seq) continue;
-    if (current.value.hash !== mark.hash)
+    if (current.value.hash !== mark.hash) {
       throw altered(mark.seq, "it, or one before it, differs from the earlier export");
+    }
     shared += 1;
   }
   await laterMarks.return(undefined);
@@ -128,9 +133,10 @@ export async function requireContinuation(later: Verified, earlier: Verified): P
       `Event ${later.head.seq + 1} was dropped: the log has been shortened from ${earlier.head.seq} events to ${later.head.seq}.`,
     );
   }
-  if (shared === 0)
+  if (shared === 0) {
     throw new Refusal(
       "invalid",
       "The two exports share no event, so one cannot vouch for the other. Export a range that overlaps.",
     );
+  }
 }

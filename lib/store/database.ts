@@ -35,8 +35,6 @@ export interface Database {
   /** SQL, for a workspace's row, that tells other nodes about its new events once they are committed. */
   notifySql: string;
   listen(onEvents: (workspaceId: number) => void): void;
-  /** Refreshes the query planner's statistics, where the database does not do so itself. */
-  optimize(): Promise<void>;
   close(): Promise<void>;
 }
 

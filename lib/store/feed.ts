@@ -38,8 +38,9 @@ export class Feed {
     const following = this.followed.get(workspaceId) ?? this.follow(workspaceId);
     const unsubscribe = () => {
       following.listeners.delete(listener);
-      if (following.listeners.size === 0 && this.followed.get(workspaceId) === following)
+      if (following.listeners.size === 0 && this.followed.get(workspaceId) === following) {
         this.followed.delete(workspaceId);
+      }
     };
     following.listeners.add(listener);
     await following.turn.catch((error) => {

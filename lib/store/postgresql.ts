@@ -38,7 +38,6 @@ export async function openPostgresql(connectionString: string): Promise<Database
     listen(onEvents) {
       stopListening = listen(options, onEvents);
     },
-    optimize: async () => {},
     async close() {
       await stopListening();
       await client.$disconnect();

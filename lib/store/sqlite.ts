@@ -59,7 +59,6 @@ export async function openSqlite(folder: string): Promise<Database> {
     clockSql: "NULL",
     notifySql: "NULL",
     listen: () => {},
-    optimize: () => oneAtATime(() => void writer.connection.pragma("optimize = 0x10002")),
     async close() {
       await reader.client.$disconnect();
       await oneAtATime(() => writer.client.$disconnect());

@@ -1,9 +1,11 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import Sqlite from "better-sqlite3";
 import { expect } from "vitest";
 import { freshDatabase, provider } from "@/e2e/support/database.js";
 import { refusal, test } from "@/e2e/support/world";
 import { packageRoot, readConfig } from "./config";
+import { migrationsAfter } from "./migrations";
 import { openStore } from "./open";
 
 const user = (email) => ({ data: { email, createdAt: new Date() } });
@@ -63,7 +65,7 @@ test("the migrated tables have the models' columns and indexes, and no others", 
   const [columnsSql, indexesSql] =
     provider === "sqlite"
       ? [
-          `SELECT t.name || '.' || c.name || ' ' || lower(c.type) || iif(c."notnull", ' NO', ' YES') AS line FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND t.name NOT IN ('Migration', 'sqlite_sequence')`,
+          `SELECT t.name || '.' || c.name || ' ' || lower(c.type) || iif(c."notnull", ' NO', ' YES') AS line FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND t.name <> 'Migration' AND t.name NOT LIKE 'sqlite%'`,
           "SELECT sql FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL",
         ]
       : [
@@ -97,4 +99,25 @@ test("a node with another secret says so", async ({ world: _first, database }) =
 
 test("a bare DATABASE_URL is never read", () => {
   expect(readConfig({ DATABASE_URL: "postgres://another-app" }).databaseUrl).toBeUndefined();
+});
+
+test("on SQLite, look-ups within a workspace use their index from the first row on", () => {
+  const connection = new Sqlite(":memory:").exec(
+    migrationsAfter(0, "sqlite")
+      .join("\n")
+      .replace(/^INSERT INTO "Migration".*/gm, ""),
+  );
+  const many = Array.from({ length: 128 }, (_none, index) => index).join();
+  for (const [query, column] of [
+    [`Proposal WHERE workspaceId = 1 AND id IN (${many}) ORDER BY id DESC`, "id"],
+    ["Proposal WHERE workspaceId = 1 AND status IN ('pending') ORDER BY id DESC LIMIT 51", "status"],
+    ["Proposal WHERE workspaceId = 1 AND record = 'a' ORDER BY id DESC LIMIT 51", "record"],
+    [`Touch WHERE workspaceId = 1 AND key IN (${many})`, "key"],
+    ["Event WHERE workspaceId = 1 AND proposalId = 1 ORDER BY seq", "proposalId"],
+  ]) {
+    expect(connection.prepare(`EXPLAIN QUERY PLAN SELECT * FROM ${query}`).get().detail, query).toContain(
+      `AND ${column}=?`,
+    );
+  }
+  connection.close();
 });

@@ -32,8 +32,9 @@ test("a change on one node stops the very next request on another", async ({ wor
   await revokeKey(store, admin, { agent: "b" });
   await removeMember(store, admin, editor);
   await setMember(store, world.operator, editor);
-  for (const secret of [rotated, revoked, token])
+  for (const secret of [rotated, revoked, token]) {
     expect((await refusal(authenticate(node, secret))).code).toBe("unauthenticated");
+  }
 });
 
 test("an agent's name is never given a second key, nor another tenant", async ({ world: { store, admin, editor } }) => {

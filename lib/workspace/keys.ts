@@ -36,8 +36,9 @@ export function createKey(store: Store, actor: Actor, input: unknown): Promise<s
     const { agent, tenant, principal, ...asked } = parseInput(keyInput, input);
     const where = whereAgent(workspace, agent);
     const existing = await workspace.db.agent.findUnique({ where });
-    if (existing?.digest)
+    if (existing?.digest) {
       throw refuseField("agent", `${agent} has a key already. Rotate it to get a new one.`, "conflict");
+    }
     if (existing && (existing.tenant !== tenant || existing.principal !== principal)) {
       throw refuseField(
         "agent",

@@ -98,8 +98,9 @@ export async function redeemLink(store: Store, input: unknown): Promise<{ email:
     async (transaction, homes) => {
       const workspace = await transaction.lock(workspaceId);
       const link = await findLink(transaction.db, typed.token, workspace.now);
-      if (link.needsCurrentPassword !== needsCurrentPassword)
+      if (link.needsCurrentPassword !== needsCurrentPassword) {
         throw new Refusal("conflict", "Your account has just changed. Open the link again.");
+      }
       if (passwordHash && link.issuedBy !== null) await requireNoOtherWorkspace(transaction.db, workspaceId, email);
       if (role) {
         const person: Person = { type: "user", door: "browser", workspaceId, email, role, credential: null };

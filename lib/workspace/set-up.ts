@@ -15,7 +15,10 @@ import { DEFAULT_WORKSPACE, lockOrInsert, logCreation } from "./workspaces";
 
 const setUpInput = z.object({ token: text, email, password, workspace: optional(name) });
 
-/** Derived, so every node and every restart prints the same link. It dies with the first Admin, and one always remains. */
+/**
+ * Derived, so every node and every restart prints the same link. It dies with the first Admin, and one always
+ * remains.
+ */
 function setUpToken(store: Store): string {
   return createHmac("sha256", deriveKey(store.secret, "set-up")).update(store.nonce).digest("hex").slice(0, 48);
 }
@@ -34,8 +37,9 @@ export function isSetUpToken(store: Store, token: string): boolean {
 
 export async function setUp(store: Store, input: unknown): Promise<Person> {
   const fields = parseInput(setUpInput, input);
-  if (!isSetUpToken(store, fields.token))
+  if (!isSetUpToken(store, fields.token)) {
     throw new Refusal("forbidden", "Open the set-up link that the server printed when it started.");
+  }
   const passwordHash = await hashPassword(fields.password);
   const workspaceName = fields.workspace ?? "Default";
 

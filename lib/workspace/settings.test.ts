@@ -39,7 +39,8 @@ test("a rule that nobody can satisfy is saved with a warning", async ({ world })
 
 test("only Admins read or change settings", async ({ world: { store, editor, agent } }) => {
   for (const by of [editor, agent]) {
-    for (const verb of [applySettings, showSettings])
+    for (const verb of [applySettings, showSettings]) {
       expect((await refusal(verb(store, by, { text: DENY }))).code).toBe("forbidden");
+    }
   }
 });

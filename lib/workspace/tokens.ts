@@ -21,8 +21,9 @@ function tokensInReach(actor: Actor): Prisma.TokenWhereInput {
 export function createToken(store: Store, actor: Actor, input: unknown): Promise<string> {
   return administer(store, actor, "ownAccount", async (workspace, snapshot) => {
     const fields = parseInput(z.object({ email, name: optional(name) }), input);
-    if (actor.type === "user" && actor.email !== fields.email)
+    if (actor.type === "user" && actor.email !== fields.email) {
       throw new Refusal("forbidden", "You can only make tokens for yourself.");
+    }
     requireMember(snapshot, fields.email);
 
     const { secret, digest, hint } = mintCredential("token");

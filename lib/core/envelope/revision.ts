@@ -46,10 +46,11 @@ export function readEnvelope(text: string): SentEnvelope {
 }
 
 export function checkEnvelope(json: Json, text = stringifyJson(json)): SentEnvelope {
-  if (!isObject(json))
+  if (!isObject(json)) {
     throw new Refusal("invalid", "An envelope is a JSON object with target_system and action.", {
       issues: [{ path: "", message: "Must be an object." }],
     });
+  }
   return { text, json, envelope: parseInput(envelopeSchema, json) };
 }
 

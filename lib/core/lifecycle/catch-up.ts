@@ -54,8 +54,9 @@ function staleIfRevoked(draft: Draft): void {
 function staleIfRetargeted(draft: Draft): void {
   const { proposal, context } = draft;
   if (!needsReclassifying(proposal, context)) return;
-  if (proposal.revision.target === targetFingerprint(context.policy, proposal.target, proposal.revision.operation))
+  if (proposal.revision.target === targetFingerprint(context.policy, proposal.target, proposal.revision.operation)) {
     return;
+  }
   draft.move("stale", "proposal.stale", BY_SYSTEM, { reason: "Its target or capability has changed in the settings." });
 }
 

@@ -110,8 +110,8 @@ const STOPS: Record<Exclude<Verdict, "approve">, Stop> = {
     // An approver takes back their own approval; anyone else takes back the whole decision.
     draft.update({ decision, approvals: hasOwn ? others : [] });
     if (actor.type === "user") keepWithPeople(draft, "A reviewer revoked an approval");
-    if (status === "approved")
+    if (status === "approved") {
       draft.move("pending", "proposal.approval_revoked", by(actor), { reason: decision.reason });
-    else draft.record("proposal.approval_revoked", by(actor), { reason: decision.reason });
+    } else draft.record("proposal.approval_revoked", by(actor), { reason: decision.reason });
   },
 };

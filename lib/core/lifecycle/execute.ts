@@ -63,8 +63,9 @@ export function start(draft: Draft, actor: Actor, { hash, claimId, settingsVersi
   requireHash(proposal, hash);
   const mayRun = proposal.status === "approved" && (actor.type !== "system" || proposal.runAt !== null);
   if (!mayRun || successOf(proposal)) throw refuseToExecute(proposal);
-  if (settingsVersion !== context.policy.version)
+  if (settingsVersion !== context.policy.version) {
     throw refuse(proposal, "unavailable", "The settings have just changed. Try again.");
+  }
 
   const attempt: Attempt = {
     claimId,
@@ -110,16 +111,18 @@ export function finish(draft: Draft, _actor: Actor, { claimId, ending, findings 
     };
     if (isOpen) draft.move("executed", "proposal.executed", BY_SYSTEM, { ...data, ...recordFindings(draft, findings) });
     else draft.record("proposal.late_result", BY_SYSTEM, { ...data, revision: attempt.revision, hash: attempt.hash });
-    if (isAwaitingExecution(draft.proposal.status))
+    if (isAwaitingExecution(draft.proposal.status)) {
       draft.move("stale", "proposal.stale", BY_SYSTEM, {
         reason: `Revision ${attempt.revision} turned out to have run.`,
       });
+    }
   } else if (!isOpen) {
     return;
   } else if (ending.outcome === "unknown") {
     draft.update({ runAt: nextLook(draft) });
-    if (proposal.status === "executing")
+    if (proposal.status === "executing") {
       draft.move("unknown", "proposal.unknown", BY_SYSTEM, { reason: ending.reason });
+    }
   } else if (ending.outcome === "failed" || proposal.status === "unknown") {
     // A database's message may quote a value, so it goes with the result and stays out of the log.
     draft.move("failed", "proposal.failed", BY_SYSTEM, close("failed", { error: ending.reason }));
@@ -146,7 +149,10 @@ function goStale(draft: Draft, author: Author, reason: string, findings: Finding
   });
 }
 
-/** The target could not be reached, so nothing started. Only a new reason is logged, or an outage would fill the log. */
+/**
+ * The target could not be reached, so nothing started. Only a new reason is logged, or an outage would fill
+ * the log.
+ */
 export function defer(draft: Draft, _actor: Actor, { hash, reason }: Defer): void {
   const { status, runAt, revision, note } = draft.proposal;
   if (status !== "approved" || runAt === null || hash !== revision.hash) return;

@@ -42,8 +42,9 @@ export function report(draft: Draft, actor: Actor, { claimId, outcome, result }:
   const earlier = attempt.report?.outcome;
   if (earlier === outcome) return;
   if (earlier === "succeeded") throw alreadyExecuted(proposal);
-  if (earlier === "failed" && outcome === "unknown")
+  if (earlier === "failed" && outcome === "unknown") {
     throw refuse(proposal, "already_decided", "This claim was reported as failed.");
+  }
 
   const isOpen =
     attempt === currentAttempt(proposal) && (proposal.status === "executing" || proposal.status === "unknown");

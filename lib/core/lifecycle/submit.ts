@@ -32,10 +32,11 @@ export function isReplay(actor: Actor, submission: Omit<Submission, "staged">, h
   const isTurnedDown =
     TURNED_DOWN.includes(holder.status) && holder.attempts.every(({ report }) => report?.outcome === "failed");
   if (submission.undoes) {
-    if (successOf(holder))
+    if (successOf(holder)) {
       throw new Refusal("already_decided", `This proposal was already undone by #${holder.id}.`, {
         status: "executed",
       });
+    }
     return !isTurnedDown;
   }
   if (holder.fingerprint === submission.fingerprint) return true;

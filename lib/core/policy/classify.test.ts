@@ -178,8 +178,9 @@ test("no claim in an envelope loosens its outcome, its approvers, its expiry or 
       outcomes.add(bare.outcome);
       expect(strictness(claiming.outcome)).toBeGreaterThanOrEqual(strictness(bare.outcome));
       expect(claiming.expiresIn).toBeLessThanOrEqual(bare.expiresIn);
-      if (bare.rules.some(({ outcome }) => outcome === "require_approval" || outcome === "escalate"))
+      if (bare.rules.some(({ outcome }) => outcome === "require_approval" || outcome === "escalate")) {
         expect(riskRank(claiming.risk)).toBeGreaterThanOrEqual(riskRank(bare.risk));
+      }
       if (claiming.quorums.length === 0) return;
       const takesPerson = ({ quorums }) => quorums.some(({ approvers }) => !approvers.includes("agent:checker"));
       expect(claiming.quorums).toEqual(expect.arrayContaining(bare.quorums.filter((quorum) => quorum.rule)));

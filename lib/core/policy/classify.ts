@@ -6,7 +6,7 @@ import { type Outcome, riskRank, strictness } from "./outcome";
 import { oneApprovalFrom, type Quorum, quorumOf, withPerson } from "./quorum";
 import type { Facts, Policy, Recheck, Rule } from "./rule";
 
-export const DEFAULT_EXPIRY = 7 * DAY;
+const DEFAULT_EXPIRY = 7 * DAY;
 
 export interface Classification extends Verdict {
   /** The version of the settings that gave it. */
@@ -41,8 +41,9 @@ export function classify(facts: Facts, policy: Policy, circumstances: Circumstan
   const verdicts: Verdict[] = [...matches];
   // Were such a rule merely dropped, another could allow the proposal past its limit or without its re-checks.
   for (const { rule, reason } of unevaluable) {
-    if (rule.outcome === "allow" && (rule.limit || rule.rechecks.length > 0))
+    if (rule.outcome === "allow" && (rule.limit || rule.rechecks.length > 0)) {
       verdicts.push({ outcome: "require_approval", reason });
+    }
   }
   const quorums = matches.filter(({ outcome }) => isReviewed(outcome)).map(({ rule }) => quorumOf(rule));
 
@@ -110,8 +111,9 @@ function evaluate(policy: Policy, facts: Facts) {
     if (typeof matched === "boolean") continue;
     const reason = `Rule ${rule.name} could not be evaluated: ${matched.error}`;
     unevaluable.push({ rule, reason });
-    if (rule.outcome !== "allow")
+    if (rule.outcome !== "allow") {
       matches.push({ rule, outcome: isReviewed(rule.outcome) ? rule.outcome : "needs_context", reason });
+    }
   }
   return { matches, unevaluable };
 }

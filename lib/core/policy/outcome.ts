@@ -6,7 +6,7 @@ export function strictness(outcome: Outcome): number {
   return OUTCOMES.indexOf(outcome);
 }
 
-export const RISKS = ["low", "review", "sensitive", "blocked"] as const;
+const RISKS = ["low", "review", "sensitive", "blocked"] as const;
 
 /** A custom risk word ranks with `review`. */
 export function riskRank(risk: string): number {

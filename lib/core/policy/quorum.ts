@@ -66,8 +66,9 @@ export function whyNotCounted(who: Identity, quorum: Quorum, parties: Parties, a
   if (who.type !== "user" || !approvers.some((approver) => names(approver, who.email, authority))) return notNamed;
   if (!quorum.independent) return null;
   if (parties.editors.includes(who.email)) return "You edited this proposal, so someone else must approve it.";
-  if (parties.principal?.toLowerCase() === who.email)
+  if (parties.principal?.toLowerCase() === who.email) {
     return "The agent acts for you, so someone else must approve this.";
+  }
   return null;
 }
 

@@ -19,8 +19,9 @@ export function inconsistencies({ rules, groups }: Settings): Problem[] {
     return found.map(({ path, message }) => ({ path: ["rules", index, ...path], message }));
   });
   const conditions = new Set(rules?.flatMap((rule) => rule.rechecks ?? []).map((check) => check.condition));
-  if (conditions.size > LIMITS.rechecks)
+  if (conditions.size > LIMITS.rechecks) {
     problems.push({ path: ["rules"], message: `Rules may add at most ${LIMITS.rechecks} different re-checks.` });
+  }
   return problems;
 }
 
@@ -49,8 +50,9 @@ function problemsOf(rule: RuleSettings, groups: Set<string>): Problem[] {
 
   const checkGroups = (approvers: string[] = [], ...path: JsonPath) => {
     for (const [index, approver] of approvers.entries()) {
-      if (!/[@:]/.test(approver) && !groups.has(approver))
+      if (!/[@:]/.test(approver) && !groups.has(approver)) {
         add(`No group is named ${approver}. Add it under groups.`, ...path, index);
+      }
     }
   };
   checkGroups(rule.approvers, "approvers");

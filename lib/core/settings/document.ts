@@ -29,8 +29,9 @@ function refuse(found: Issue[]): Refusal {
 }
 
 export function parseYaml(text: string) {
-  if (text.length > LIMITS.settingsLength)
+  if (text.length > LIMITS.settingsLength) {
     throw new Refusal("too_large", "Settings may be at most 500,000 characters.");
+  }
   const lineCounter = new LineCounter();
   const lineAt = (offset = 0) => lineCounter.linePos(offset).line;
   const sameKey = (a: unknown, b: unknown) =>
@@ -41,8 +42,9 @@ export function parseYaml(text: string) {
     .slice(0, 1)
     .map(({ pos, message }) => ({ path: "", line: lineAt(pos[0]), message: `${message}.${hintFor(text)}` }));
   const unstorable = text.search(/[\0\p{Cs}]/u);
-  if (unstorable >= 0)
+  if (unstorable >= 0) {
     issues.push({ path: "", line: lineAt(unstorable), message: "This is not plain text. Save the file as UTF-8." });
+  }
   visit(document, (_key, node) => {
     // YAML takes a leading "!" for a tag and drops it, which would turn a condition round.
     if (isNode(node) && node.tag) {
@@ -102,7 +104,8 @@ function valuesOf(document: Document): unknown {
     throw refuse([{ path: "", line: 1, message: `${error instanceof Error ? error.message : error}.` }]);
   }
   // An empty file is more likely a failed copy than a wish to drop every rule.
-  if (values === null)
+  if (values === null) {
     throw refuse([{ path: "", line: 1, message: 'The settings are empty. To have no rules, write "rules: []".' }]);
+  }
   return values;
 }

@@ -29,24 +29,30 @@ function problemsOf(capability: Capability): Problem[] {
   const has = (object: object, name: string) => Object.hasOwn(object, name);
   const isEmpty = (object: object) => Object.keys(object).length === 0;
 
-  if (isEmpty(where) !== (operation === "insert"))
+  if (isEmpty(where) !== (operation === "insert")) {
     add(operation === "insert" ? "An insert has no where." : "Say which rows it may change.", "where");
-  if (isEmpty(set) !== (operation === "delete"))
+  }
+  if (isEmpty(set) !== (operation === "delete")) {
     add(operation === "delete" ? "A delete has no set." : "Say which columns it sets.", "set");
-  if (tenantColumn && has(set, tenantColumn))
+  }
+  if (tenantColumn && has(set, tenantColumn)) {
     add("The tenant column comes from the key, and cannot be set.", "set", tenantColumn);
+  }
   for (const name of Object.keys(args)) {
     if (BOUND.includes(name)) add(`${name} comes from the server, never from the caller.`, "args", name);
     if (has(late, name)) add("This is a late argument too.", "args", name);
   }
 
   for (const [column, { arg, binding }] of Object.entries(where)) {
-    if (arg && !has(args, arg))
+    if (arg && !has(args, arg)) {
       add(has(late, arg) ? "A late argument cannot select rows." : `No argument is named ${arg}.`, "where", column);
-    if (arg && has(args, arg) && args[arg]?.endsWith("?"))
+    }
+    if (arg && has(args, arg) && args[arg]?.endsWith("?")) {
       add("An optional argument cannot select rows: left out, it would select more.", "where", column);
-    if (binding && binding !== "tenant" && binding !== "principal")
+    }
+    if (binding && binding !== "tenant" && binding !== "principal") {
       add("Only tenant and principal can select rows.", "where", column);
+    }
   }
   for (const [column, { arg }] of Object.entries(set)) {
     if (arg && !has(args, arg) && !has(late, arg)) add(`No argument is named ${arg}.`, "set", column);

@@ -5,7 +5,7 @@ import { LIMITS } from "../limits";
 import { ARGUMENT_TYPE } from "../targets/arguments";
 import { parseNamedQuery } from "../targets/named-query";
 
-export const BINDINGS = ["tenant", "principal", "title", "reason", "evidence", "now"] as const;
+const BINDINGS = ["tenant", "principal", "title", "reason", "evidence", "now"] as const;
 
 export const secretName = text
   .trim()

@@ -9,10 +9,12 @@ export function nextStep(proposal: Proposal): string {
   if (successOf(proposal)) return "It has been executed; do not run it again.";
 
   if (revision.executor !== "agent") {
-    if (status === "approved" && proposal.runAt === null)
+    if (status === "approved" && proposal.runAt === null) {
       return `Approved: have the server run it with POST ${path}/execute.`;
-    if (["approved", "executing", "unknown"].includes(status))
+    }
+    if (["approved", "executing", "unknown"].includes(status)) {
       return `The server is running it: wait for the outcome with GET ${path}?wait=60.`;
+    }
   }
 
   switch (status) {

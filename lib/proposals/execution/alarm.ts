@@ -1,7 +1,7 @@
 import { perStore } from "../../store/store";
 
 /** Lets the executor sleep until there is work. A ring that comes while it is awake is not lost. */
-export class Alarm {
+class Alarm {
   private isRung = false;
   private wake = () => {};
 

@@ -37,8 +37,9 @@ export async function attempt(store: Store, actor: Actor, loaded: Loaded, lateAr
   const rechecks = sourcedRechecks(loaded);
   const elsewhere = rechecks.filter((check) => check.target !== proposal.target);
   const answers = await askSources(store, snapshot, elsewhere, run);
-  if (answers.some(({ passed }) => passed === false))
+  if (answers.some(({ passed }) => passed === false)) {
     return runCommand(store, actor, id, { type: "checked", hash, findings: answers, drift: [] });
+  }
   requireAnswered(proposal, answers, elsewhere);
 
   const claimId = randomUUID();

@@ -37,7 +37,10 @@ async function carryOut(store: Store, job: Job): Promise<void> {
   }
 }
 
-/** Runs what is approved on server-side targets, and recovers what was cut off. Every node runs one; the writer picks the winner. */
+/**
+ * Runs what is approved on server-side targets, and recovers what was cut off. Every node runs one; the
+ * writer picks the winner.
+ */
 export async function runExecutor(store: Store, signal: AbortSignal): Promise<void> {
   const alarm = alarmOf(store);
   const running = new Map<Job, Promise<void>>();

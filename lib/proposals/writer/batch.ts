@@ -150,8 +150,9 @@ class Batch {
       this.envelopes.set(proposal.id, staged.envelope);
       const [proposalId, revision] = [proposal.id, proposal.revision.number];
       this.revisions.push({ proposalId, number: revision, hash: staged.hash, content: staged.content });
-      for (const key of touchedBy(staged.envelope.changes ?? [], proposal))
+      for (const key of touchedBy(staged.envelope.changes ?? [], proposal)) {
         this.touches.push({ key, proposalId, revision });
+      }
     }
     for (const event of events) this.workspace.log(event);
     for (const content of contents) this.workspace.keep(content);

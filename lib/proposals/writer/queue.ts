@@ -67,8 +67,9 @@ async function commit(store: Store, workspaceId: number, jobs: Job[]): Promise<v
       mayHaveCommitted = true;
       return settled;
     });
-    if (results.some((result) => result.status === "fulfilled" && result.value.proposal.runAt !== null))
+    if (results.some((result) => result.status === "fulfilled" && result.value.proposal.runAt !== null)) {
       alarmOf(store).ring();
+    }
     results.forEach((result, index) => {
       if (result.status === "fulfilled") jobs[index]?.resolve(result.value);
       else jobs[index]?.reject(result.reason);

@@ -155,8 +155,9 @@ describe.each(ENGINES)("committing on %s", (engine) => {
     const { id, hash } = await billing.call("waive", { ids: [1, 2, 3, 4] });
     const leaveOut = (leave_out, by = world.editor) =>
       world.view(reviseProposal(world.store, by, id, { hash, leave_out }));
-    for (const refused of [leaveOut([0, 1, 2, 3]), leaveOut([4]), leaveOut([0], billing.agent)].map(refusal))
+    for (const refused of [leaveOut([0, 1, 2, 3]), leaveOut([4]), leaveOut([0], billing.agent)].map(refusal)) {
       expect((await refused).code).toBe("invalid");
+    }
     await billing.commit(world.revise(await leaveOut([2]), undefined, billing.agent));
     expect(await billing.fees()).toBe("0 0 300 0 500");
   });

@@ -54,11 +54,12 @@ export async function commit(
   const failed = findings.find(({ passed }) => passed === false);
   if (failed) throw new Abandoned({ outcome: "stale", reason: whyStale(failed), drift });
   const open = findings.find(({ passed }) => passed === null);
-  if (open)
+  if (open) {
     throw new Abandoned({
       outcome: "rolled_back",
       reason: `The re-check ${open.condition} could not be run. ${open.detail}`,
     });
+  }
 
   const late = await castLateArguments(table, staged, run.lateArguments);
   const plan = { ...staged, rows: staged.rows.map(({ before, set }) => ({ before, set: { ...set, ...late } })) };
@@ -121,7 +122,7 @@ async function readBack(table: Table, plan: Plan, keys: Cells[]): Promise<Cells[
 }
 
 function resultOf(table: Table, images: Cells[], returns: Capability["returns"]): Json {
-  if (!returns)
+  if (!returns) {
     return {
       rows: images.length,
       keys: images.map((image) =>
@@ -131,6 +132,7 @@ function resultOf(table: Table, images: Cells[], returns: Capability["returns"])
         ),
       ),
     };
+  }
   const valuesOf = (name: string) => images.map((image) => table.show(image, [name])[name] ?? null);
   return Object.fromEntries(
     Object.entries(returns).map(([field, { value, rows, each, column }]) => [

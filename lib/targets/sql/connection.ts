@@ -89,8 +89,9 @@ export class Connection {
     const fault = this.dialect.faultOf(error);
     if (fault === "busy") return new SqlFault(fault, `Target ${this.name} is busy: a lock or a statement timed out.`);
     // A message about connecting may name the host and the user; its code cannot.
-    if (fault === "unreachable")
+    if (fault === "unreachable") {
       return new SqlFault(fault, `Target ${this.name} cannot be reached${"code" in error ? ` (${error.code})` : ""}.`);
+    }
     const message = error.message
       .replace(/^Duplicate entry '.*' for/s, "Duplicate entry for")
       .replace(/ to user '.*?'@'.*?'/, "");
@@ -126,11 +127,12 @@ export function connectionTo(store: Store, snapshot: Snapshot, name: string, sec
 
 /** Drivers are loaded on first use, since most installations need one at most. */
 async function dialectFor(store: Store, url: string | undefined, secret: string): Promise<Dialect> {
-  if (url === undefined)
+  if (url === undefined) {
     throw new Refusal(
       "unavailable",
       `Secret ${secret} is not set. An operator sets it with "countersign secret set ${secret}".`,
     );
+  }
   try {
     if (/^postgres(ql)?:\/\//.test(url)) return (await import("./dialects/postgres")).postgres(url);
     if (/^(mysql|mariadb):\/\//.test(url)) return (await import("./dialects/mysql")).mysql(url);

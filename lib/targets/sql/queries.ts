@@ -85,7 +85,8 @@ function verdictOf(rows: JsonObject[]): Pick<Finding, "passed" | "detail"> {
   const values = rows.flatMap((row) => Object.values(row));
   const [value = null] = values;
   if (values.length <= 1 && (value === true || value === 1)) return { passed: true, detail: null };
-  if (values.length <= 1 && (value === false || value === 0 || value === null))
+  if (values.length <= 1 && (value === false || value === 0 || value === null)) {
     return { passed: false, detail: rows.length === 0 ? "Its query found no row." : null };
+  }
   return { passed: null, detail: "Its query must answer one true or false." };
 }

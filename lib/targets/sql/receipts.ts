@@ -59,10 +59,11 @@ async function insert({ db }: Session, table: string, run: Attempt, fields: Reco
 
 /** A tombstone stops the attempt that it was laid for and all before it. A later attempt takes its place. */
 async function clearEarlierTombstone({ db }: Session, table: string, { id, attempt }: Attempt): Promise<void> {
-  if (attempt > 1)
+  if (attempt > 1) {
     await sql`DELETE FROM ${sql.table(table)} WHERE id = ${id} AND outcome = ${TOMBSTONE} AND attempt < ${attempt}`.execute(
       db,
     );
+  }
 }
 
 /** A commit's first write. Its primary key is what lets a revision run only once, whatever any node believes. */
@@ -87,7 +88,10 @@ export async function completeReceipt(
   );
 }
 
-/** It waits for a commit that is under way, and is refused as a duplicate if that one, or another tombstone, got there. */
+/**
+ * It waits for a commit that is under way, and is refused as a duplicate if that one, or another tombstone,
+ * got there.
+ */
 async function layTombstone(session: Session, table: string, run: Attempt): Promise<void> {
   await clearEarlierTombstone(session, table, run);
   await insert(session, table, run, { outcome: TOMBSTONE });

@@ -10,7 +10,10 @@ import { resolveProposal } from "@/lib/proposals/resolve";
 import { runCommand } from "@/lib/proposals/run-command";
 import { requireTarget } from "../registry";
 
-/** Starts an attempt as a node does, and leaves it there. What is returned sends that node's commit, and records nothing. */
+/**
+ * Starts an attempt as a node does, and leaves it there. What is returned sends that node's commit, and
+ * records nothing.
+ */
 async function startAndGoQuiet({ store, operator }, { id, hash }) {
   const loaded = await runCommand(store, systemIn(operator.workspaceId), id, {
     type: "start",

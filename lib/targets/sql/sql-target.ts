@@ -51,8 +51,9 @@ export class SqlTarget implements Target {
     const { operation } = subject.envelope.target_system;
     const capability = usable.find(([name]) => name === operation)?.[1];
     if (!capability) {
-      if (this.capabilities().some(([name]) => name === operation))
+      if (this.capabilities().some(([name]) => name === operation)) {
         throw new Refusal("forbidden", `This agent may not use ${operation}.`);
+      }
       throw refuseField(
         "target_system.operation",
         `Target ${this.name} changes only through its capabilities: ${usable.map(([name]) => name).join(", ") || "none"}.`,
@@ -92,8 +93,9 @@ export class SqlTarget implements Target {
   async recheck(sealed: string) {
     const plan = readPlan(sealed);
     return this.use("read", async (session) => {
-      if (session.address !== plan.address)
+      if (session.address !== plan.address) {
         return { finding: { ...unchangedFinding([]), passed: false, detail: MOVED }, drift: [] };
+      }
       const drift = await driftOf(await Table.open(session, plan.table), plan, { lock: false });
       return { finding: unchangedFinding(drift), drift };
     });
@@ -124,11 +126,12 @@ export class SqlTarget implements Target {
         ),
       };
     } catch (error) {
-      if (error instanceof Refusal)
+      if (error instanceof Refusal) {
         return {
           findings,
           ending: "ending" in error ? (error.ending as Ending) : { outcome: "failed", reason: error.message },
         };
+      }
       if (!(error instanceof SqlFault)) throw error;
       const mayPass = error.fault === "busy" || error.fault === "unreachable";
       const ifRolledBack: Ending = { outcome: mayPass ? "rolled_back" : "failed", reason: error.message };
@@ -172,8 +175,9 @@ export class SqlTarget implements Target {
       return await (await this.connection())[mode](work);
     } catch (error) {
       if (!(error instanceof SqlFault)) throw error;
-      if (error.fault === "busy" || error.fault === "unreachable")
+      if (error.fault === "busy" || error.fault === "unreachable") {
         throw new Refusal("unavailable", error.message, { retryAfterSeconds: 5 });
+      }
       throw refuseField("", `Target ${this.name} refused: ${error.message}`, ifRefused);
     }
   }

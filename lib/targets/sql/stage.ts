@@ -26,8 +26,9 @@ export async function openFor(session: Session, capability: Capability): Promise
   for (const name of Object.keys(set)) {
     const { generated, keyPosition } = table.column(name);
     if (generated) throw misconfigured(`Column ${name} of ${table.name} is generated, so it cannot be set.`);
-    if (keyPosition > 0 && operation === "update")
+    if (keyPosition > 0 && operation === "update") {
       throw misconfigured(`Column ${name} is in the primary key of ${table.name}, so it cannot be updated.`);
+    }
   }
   return table;
 }
@@ -38,10 +39,11 @@ function valueFrom({ arg, binding, value }: ValueSource, { envelope, tenant, pri
   if (!binding) return value;
   if (binding === "title") return envelope.summary ?? null;
   if (binding === "reason") return envelope.reason ?? null;
-  if (binding === "evidence")
+  if (binding === "evidence") {
     return JSON.stringify(
       (envelope.source_evidence ?? []).map(({ type, id, summary, url }) => ({ type, id, summary, url })),
     );
+  }
   return binding === "tenant" ? tenant : principal;
 }
 

@@ -32,8 +32,9 @@ export class Table {
   static async open(session: Session, name: string): Promise<Table> {
     const table = new Table(session, name, await session.dialect.columnsOf(session.db, name));
     if (table.columns.length === 0) throw misconfigured(`The target has no table ${name}.`);
-    if (table.keys.length === 0)
+    if (table.keys.length === 0) {
       throw misconfigured(`Table ${name} has no primary key, so its rows cannot be told apart.`);
+    }
     return table;
   }
 
@@ -67,8 +68,9 @@ export class Table {
       if (dialect.faultOf(error) !== "refused") throw error;
       return null;
     });
-    if (cast === null || (column.kind === "text" && cast.trimEnd() !== cell.trimEnd()))
+    if (cast === null || (column.kind === "text" && cast.trimEnd() !== cell.trimEnd())) {
       throw refuseField(field, `Does not fit column ${name} (${column.type}).`);
+    }
     return cast;
   }
 
@@ -103,7 +105,10 @@ export class Table {
     }
   }
 
-  /** Refuses a row that could not be found again, or put back as it is. SQLite allows null keys, and text that is not UTF-8. */
+  /**
+   * Refuses a row that could not be found again, or put back as it is. SQLite allows null keys, and text that
+   * is not UTF-8.
+   */
   async requireExact(row: Cells): Promise<void> {
     if (this.keys.some(({ name }) => row[name] === null)) throw misconfigured(`A row of ${this.name} has a null key.`);
     for (const column of this.columns) {
@@ -113,11 +118,12 @@ export class Table {
         sql`${where} AND ${sql.id(column.name)} = ${this.value(row[column.name], column)}`,
         "",
       );
-      if (same.length === 0)
+      if (same.length === 0) {
         throw refuseField(
           "action",
           `Column ${column.name} holds text that is not UTF-8, which cannot be kept exactly.`,
         );
+      }
     }
   }
 
@@ -125,8 +131,9 @@ export class Table {
   async find(rows: readonly Cells[], { lock }: { lock: boolean }): Promise<Map<string, Cells>> {
     const found = new Map<string, Cells>();
     for (const where of this.matching(rows)) {
-      for (const row of await this.select(where, lock ? this.session.dialect.forUpdate : ""))
+      for (const row of await this.select(where, lock ? this.session.dialect.forUpdate : "")) {
         found.set(this.keyOf(row), row);
+      }
     }
     return found;
   }

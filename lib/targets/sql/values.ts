@@ -37,8 +37,9 @@ export function toCell(dialect: Dialect, value: Json, column: Column, field: str
   if (column.kind === "integer" || column.kind === "decimal") {
     if (typeof value === "boolean") text = String(Number(value));
     if (column.kind === "integer") text = text.replace(/\.0+$/, "");
-    if (!(column.kind === "integer" ? /^-?(0|[1-9]\d*)$/ : NUMBER).test(text))
+    if (!(column.kind === "integer" ? /^-?(0|[1-9]\d*)$/ : NUMBER).test(text)) {
       throw refuse(column.kind === "integer" ? "a whole number" : "a number");
+    }
   } else if (column.kind === "binary") {
     if (isNumber(value)) throw refuse("text, or bytes in hex after \\x");
     text = /^\\x([0-9a-f]{2})*$/i.test(text) ? text.toLowerCase() : binaryText(Buffer.from(text));

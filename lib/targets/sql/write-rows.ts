@@ -28,8 +28,9 @@ export async function writeRows(table: Table, plan: Plan): Promise<Cells[]> {
     }
     for (const { set, rows } of groups.values()) {
       const assignments = sql.join(valuesOf(set).map(([name, value]) => sql`${sql.id(name)} = ${value}`));
-      for (const where of table.matching(rows))
+      for (const where of table.matching(rows)) {
         await sql`UPDATE ${sql.raw(dialect.orAbort)} ${table.id} SET ${assignments} WHERE ${where}`.execute(db);
+      }
     }
     return targets;
   }
@@ -45,11 +46,13 @@ export async function writeRows(table: Table, plan: Plan): Promise<Cells[]> {
   }
 
   // Only a capability leaves the key to the database, and it inserts one row.
-  if (dialect.hasReturning)
+  if (dialect.hasReturning) {
     return table.query(sql`${insert([first])} RETURNING ${table.selection(table.keys)}`, table.keys);
+  }
   const { insertId } = await insert([first]).execute(db);
   const open = table.keys.filter(({ name }) => first[name] === undefined);
-  if (!insertId || open.length > 1)
+  if (!insertId || open.length > 1) {
     throw misconfigured(`An insert into ${table.name} must set its primary key, unless that is AUTO_INCREMENT.`);
+  }
   return [{ ...first, ...Object.fromEntries(open.map(({ name }) => [name, String(insertId)])) }];
 }

@@ -64,7 +64,8 @@ const COMPARISONS: Record<string, (left: unknown, right: unknown) => boolean> = 
   _atLeast: (left, right) => order(left, right) >= 0,
 };
 
-// As macros, because for a function the library works out each argument's type on every call, and nearly every rule compares.
+// As macros, because for a function the library works out each argument's type on every call, and nearly
+// every rule compares.
 for (const [name, compare] of Object.entries(COMPARISONS)) {
   environment.registerFunction(`${name}(ast, ast): bool`, ({ args: [left, right] }: { args: ASTNode[] }) => ({
     async: false,
@@ -91,10 +92,14 @@ export function problemIn(error: unknown): string {
   return `${shorten(firstLine, 200).replace(/\.$/, "")}.`;
 }
 
-/** Reasons reach the audit log, and the library's messages may quote a payload. Only a field that the rule names is safe. */
+/**
+ * Reasons reach the audit log, and the library's messages may quote a payload. Only a field that the rule
+ * names is safe.
+ */
 function withoutValues(error: unknown): string {
-  if (!(error instanceof EvaluationError) || (error.code === "no_such_key" && error.node?.op === "."))
+  if (!(error instanceof EvaluationError) || (error.code === "no_such_key" && error.node?.op === ".")) {
     return problemIn(error);
+  }
   return `${error.code.replaceAll("_", " ")}.`;
 }
 
@@ -112,8 +117,9 @@ function compile<Value>(
   const variables = [...rewriter.variables];
 
   function evaluate(facts: Facts): Value | Unevaluable {
-    if (facts.diffOutdated && variables.includes("changes"))
+    if (facts.diffOutdated && variables.includes("changes")) {
       return { error: "an edit has outdated the stated changes." };
+    }
     running.fuel = FUEL;
     running.constants = rewriter.constants;
     try {

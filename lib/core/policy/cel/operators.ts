@@ -17,7 +17,10 @@ function mismatch(verb: string, left: unknown, right: unknown): Error {
   return new Error(`cannot ${verb} ${kindOf(left)} and ${kindOf(right)}`);
 }
 
-/** Values of different kinds have no answer. Were `"100" == 100` false, quoting a number would slip past a deny rule. */
+/**
+ * Values of different kinds have no answer. Were `"100" == 100` false, quoting a number would slip past a
+ * deny rule.
+ */
 export function equals(left: unknown, right: unknown): boolean {
   if (left === null || right === null || (typeof left === "string" && typeof right === "string")) return left === right;
   if (kindOf(left) !== kindOf(right)) throw mismatch("compare", left, right);

@@ -58,8 +58,9 @@ export class Rewriter {
         return this.literal(node.args, node.input.slice(node.start, node.end));
       case "id":
         if (node.args === this.loopVariable) return node.args;
-        if (!Object.hasOwn(VARIABLES, node.args))
+        if (!Object.hasOwn(VARIABLES, node.args)) {
           throw new Error(`Unknown variable: ${node.args}. A field of the action is written action.${node.args}`);
+        }
         this.variables.add(node.args);
         return node.args;
       case ".":
@@ -135,8 +136,9 @@ export class Rewriter {
   private method(name: string, receiver: ASTNode, args: ASTNode[]): string {
     const [first, ...rest] = args;
     if (name === "matches") {
-      if (first?.op !== "value" || typeof first.args !== "string")
+      if (first?.op !== "value" || typeof first.args !== "string") {
         throw new Error("matches() needs its pattern written out");
+      }
       return `_matches(${this.print(receiver)}, ${this.keep(RE2JS.compile(first.args))})`;
     }
     // Searching for a text that the agent chose can take the product of the two lengths.
@@ -144,8 +146,9 @@ export class Rewriter {
     if (name === "split" && first?.op !== "value") throw new Error("split() needs its separator written out");
     if (METHODS.includes(name)) return `${this.print(receiver)}.${name}(${this.list(args)})`;
     if (!LOOPS.includes(name) || first?.op !== "id") throw new Error(`${name}() is not available in rules`);
-    if (this.loopVariable !== undefined)
+    if (this.loopVariable !== undefined) {
       throw new Error(`${name}() cannot be used inside another all, exists, map or filter`);
+    }
 
     const range = this.print(receiver);
     this.loopVariable = first.args;

@@ -81,11 +81,12 @@ const INTEGER_BITS: Record<string, number> = { tinyint: 8, smallint: 16, mediumi
 function fits(cell: string, { type }: Column): boolean {
   const [, base = "", size = ""] = /^(\w+)(?:\((.*)\))?/s.exec(type) ?? [];
   const bits = INTEGER_BITS[base];
-  if (bits)
+  if (bits) {
     return (
       (type.includes("unsigned") ? BigInt.asUintN(bits, BigInt(cell)) : BigInt.asIntN(bits, BigInt(cell))) ===
       BigInt(cell)
     );
+  }
   if (base === "enum") return `,${size},`.includes(`,'${cell.replaceAll("\\", "\\\\").replaceAll("'", "''")}',`);
   return !base.endsWith("char") || [...cell].length <= Number(size);
 }

@@ -108,8 +108,9 @@ export function postgres(connectionString: string): Dialect {
     parameter: (value) => sql`${value === null ? null : String(value)}`,
 
     faultOf(error) {
-      if (!(error instanceof pg.DatabaseError) || /^(08|25006|28|3D|53|57P|58)/.test(error.code ?? ""))
+      if (!(error instanceof pg.DatabaseError) || /^(08|25006|28|3D|53|57P|58)/.test(error.code ?? "")) {
         return "unreachable";
+      }
       if (/^(40|55P03|57014)/.test(error.code ?? "")) return "busy";
       return error.code === "23505" ? "duplicate" : "refused";
     },

@@ -45,7 +45,10 @@ class ProcessConnection implements DatabaseConnection {
   }
 }
 
-/** Gives each connection a process of its own. Transactions are begun and ended in plain SQL, so none are handled here. */
+/**
+ * Gives each connection a process of its own. Transactions are begun and ended in plain SQL, so none are
+ * handled here.
+ */
 export class ProcessDriver extends DummyDriver {
   private readonly idle: ProcessConnection[] = [];
 

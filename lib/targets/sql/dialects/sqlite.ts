@@ -39,8 +39,9 @@ function bind(cell: string) {
 }
 
 export function sqlite(url: string, root: string): Dialect {
-  if (!url.startsWith("file:/"))
+  if (!url.startsWith("file:/")) {
     throw new Refusal("unavailable", "A SQLite target needs an absolute path, as in file:/var/lib/billing.db.");
+  }
   const driver = new ProcessDriver(root, url.startsWith("file://") ? fileURLToPath(url) : url.slice("file:".length));
   const read: Dialect["read"] = (
     value,
@@ -114,8 +115,9 @@ export function sqlite(url: string, root: string): Dialect {
 
     faultOf({ code }) {
       if (/^SQLITE_(BUSY|LOCKED)/.test(String(code))) return "busy";
-      if (!/^SQLITE_/.test(String(code)) || /CANTOPEN|IOERR|FULL|READONLY|NOTADB/.test(String(code)))
+      if (!/^SQLITE_/.test(String(code)) || /CANTOPEN|IOERR|FULL|READONLY|NOTADB/.test(String(code))) {
         return "unreachable";
+      }
       return /_(PRIMARYKEY|UNIQUE)$/.test(String(code)) ? "duplicate" : "refused";
     },
   };

@@ -1,0 +1,60 @@
+import type { Actor } from "../core/actor";
+import { parseStored, type RevisionContent, type SentEnvelope, stageRevision } from "../core/envelope/revision";
+import { refuseField } from "../core/refusal";
+import type { Staging } from "../core/targets/staging";
+import type { Store } from "../store/store";
+import { requireTarget } from "../targets/registry";
+import { loadProposal } from "./get";
+import type { Loaded } from "./present";
+import { revisionFrom, stage, stageInverse } from "./stage";
+
+/** Stages the next revision of a proposal, be it a change or an undo. */
+export async function restage(
+  store: Store,
+  actor: Actor,
+  { proposal, snapshot }: Loaded,
+  sent: SentEnvelope,
+  changed: boolean,
+  previous: string | undefined,
+) {
+  const { agent, tenant, principal, follows } = proposal;
+  if (follows?.as !== "undo") return stage(store, snapshot, sent, { agent: agent.name, tenant, principal }, previous);
+  if (changed) throw refuseField("envelope", "An undo cannot be edited. Restage it, or leave rows out.");
+  return revisionFrom(
+    snapshot,
+    sent,
+    proposal,
+    await stageInverse(store, await loadProposal(store, actor, follows.id), previous),
+  );
+}
+
+/** Nothing is read again, so the rows that stay are exactly those that the reviewer saw. */
+export function narrow(
+  store: Store,
+  { proposal, snapshot }: Loaded,
+  content: RevisionContent,
+  sent: SentEnvelope,
+  positions: Set<number>,
+) {
+  const { title, reversible } = proposal.revision;
+  if (content.sealed === null) {
+    throw refuseField("leave_out", "Rows can be left out only where the server has read them.");
+  }
+  const read = { changes: parseStored(content.changes), evidence: parseStored(content.evidence) } as Pick<
+    Staging,
+    "changes" | "evidence"
+  >;
+  if ([...positions].some((position) => position >= read.changes.length)) {
+    throw refuseField("leave_out", `Positions in changes run from 0 to ${read.changes.length - 1}.`);
+  }
+  if (positions.size === read.changes.length) {
+    throw refuseField("leave_out", "That leaves no row. Reject the proposal instead.");
+  }
+
+  const staging = { ...read, sealed: content.sealed, title, reversible: reversible !== false };
+  // Its own fingerprint, so that the writer refuses it if the capability has changed since.
+  return stageRevision(sent, proposal, {
+    ...requireTarget(store, snapshot, proposal.target).leaveOut(staging, positions),
+    target: content.target,
+  });
+}
