@@ -4,10 +4,10 @@ const FLOORS = [
   ["app"],
   ["components"],
   ["lib/api"],
-  ["lib/reports"],
+  ["lib/reports", "lib/notify"],
   ["lib/proposals"],
   ["lib/targets"],
-  ["lib/workspace"],
+  ["lib/workspace", "lib/outbound"],
   ["lib/store"],
   ["lib/core"],
 ];

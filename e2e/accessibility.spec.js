@@ -6,8 +6,8 @@ import { button, expect, test } from "./support/fixtures.js";
 import { ROOT } from "./support/installation.js";
 
 const PAGES = [
-  "audit",
-  ...["members", "keys", "policy", "workspaces", "tokens", "account"].map((tab) => `settings/${tab}`),
+  ...["audit", "files", "record?type=file&id=a.txt"],
+  ...["members", "keys", "policy", "deliveries", "workspaces", "tokens", "account"].map((tab) => `settings/${tab}`),
 ];
 
 for (const [colorScheme, viewport] of [

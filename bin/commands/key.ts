@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { SCOPES } from "@/lib/core/actor";
 import { createKey, listKeys, revokeKey, rotateKey } from "@/lib/workspace/keys";
 import { inWorkspace, print, printRows, tell } from "./run";
 
@@ -18,7 +19,7 @@ export function addKeyCommands(program: Command): void {
   key
     .command("create <agent>")
     .description("print a key for a new agent; it is shown only this once")
-    .option("--scope <scope>", `repeatable: propose, execute, review, audit:read or bind (default: propose)`, collect)
+    .option("--scope <scope>", `repeatable: ${SCOPES.join(", ")} (default: propose)`, collect)
     .option("--principal <principal>", "whom the agent acts for")
     .option("--tenant <tenant>", "the only tenant that the agent can see")
     .action((agent: string, { scope: scopes, principal, tenant }: KeyOptions, command: Command) =>

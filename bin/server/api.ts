@@ -5,19 +5,26 @@ import type { RouteHandler } from "@/lib/api/route";
 import { LIMITS } from "@/lib/core/limits";
 import { ROUTES } from "./generated/routes";
 
-export const API_PREFIX = "/api/v1";
+export const API_PATH = /^\/(api\/v1|agent-api)(\/|\?|$)/;
 
-type Params = Record<string, string>;
+type Params = Record<string, string | string[]>;
 
 /** Each file's handlers ask for the parameters that its own path names. */
 const TABLE = Object.entries(ROUTES).map(([path, handlers]) => ({
-  pattern: new RegExp(`^${path.replace(/\[(\w+)\]/g, "(?<$1>[^/]+)")}/?$`),
+  pattern: new RegExp(`^${path.replace(/\[\.{3}(\w+)\]/, "(?<$1$$>.+)").replace(/\[(\w+)\]/g, "(?<$1>[^/]+)")}/?$`),
   handlers: handlers as Record<string, RouteHandler<Params> | undefined>,
 }));
 
-function decode(groups: Params = {}): Params | undefined {
+/** A name that ends in $ stands for the rest of the path, which Next hands over as a list. */
+function decode(groups: Record<string, string> = {}): Params | undefined {
   try {
-    return Object.fromEntries(Object.entries(groups).map(([name, value]) => [name, decodeURIComponent(value)]));
+    return Object.fromEntries(
+      Object.entries(groups).map(([name, value]) =>
+        name.endsWith("$")
+          ? [name.slice(0, -1), value.split("/").map(decodeURIComponent)]
+          : [name, decodeURIComponent(value)],
+      ),
+    );
   } catch {
     return undefined;
   }

@@ -3,14 +3,13 @@ import { createServer, type Server } from "node:http";
 import { isIPv6 } from "node:net";
 import { Refusal } from "@/lib/core/refusal";
 import { SECOND } from "@/lib/core/time";
-import { runExecutor } from "@/lib/proposals/execution/executor";
-import { runWorker } from "@/lib/proposals/worker";
 import type { Config } from "@/lib/store/config";
 import { log } from "@/lib/store/log";
 import { announceUrl, openStore } from "@/lib/store/open";
 import { serveStore } from "@/lib/store/store";
 import { needsSetUp, setUpLink } from "@/lib/workspace/set-up";
-import { API_PREFIX, serveApi } from "./api";
+import { API_PATH, serveApi } from "./api";
+import { runBackgroundWork } from "./background";
 import { startPages } from "./pages";
 
 /** Longer than proxies and clients keep idle connections, so it is never the server that closes one under them. */
@@ -30,7 +29,7 @@ export async function serve(config: Config): Promise<void> {
 
   const pages = startPages(store, config.host, port);
   server.on("request", (request, response) => {
-    const served = request.url?.startsWith(API_PREFIX)
+    const served = API_PATH.test(request.url ?? "")
       ? serveApi(request, response)
       : pages.then((servePage) => servePage(request, response));
     served.catch((error) => {
@@ -40,7 +39,7 @@ export async function serve(config: Config): Promise<void> {
   });
 
   const stopping = new AbortController();
-  const workers = [runWorker(store, stopping.signal), runExecutor(store, stopping.signal)];
+  const background = runBackgroundWork(store, stopping.signal);
   await Promise.all([announced, pages]);
   const listening = store.url === address ? "" : ` (listening on ${address})`;
   const invitation = (await needsSetUp(store.read))
@@ -51,7 +50,7 @@ export async function serve(config: Config): Promise<void> {
   await Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
   stopping.abort();
   store.feed.drain();
-  await Promise.all([drain(server), ...workers]);
+  await Promise.all([drain(server), background]);
   await store.close();
   // Next keeps timers of its own.
   process.exit(0);

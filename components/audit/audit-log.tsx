@@ -1,7 +1,6 @@
 "use client";
 
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
-import Link from "next/link";
 import { useSearchParams } from "next/navigation";
 import type { FormEvent } from "react";
 import { type AuditEvent, EVENT_TYPES } from "@/lib/core/event";
@@ -11,6 +10,8 @@ import { Button } from "../ui/button";
 import { Input, Select } from "../ui/field";
 import { ErrorNotice } from "../ui/notice";
 import { Loading } from "../ui/page";
+import { ProposalLink } from "../ui/page-link";
+import { ShowOlder } from "../ui/show-older";
 import { Table } from "../ui/table";
 import { Text } from "../ui/text";
 import { Time } from "../ui/time";
@@ -84,32 +85,19 @@ export function AuditLog({ publicKey }: { publicKey: string }) {
           ]}
         />
       )}
-      {events.hasNextPage && (
-        <Button
-          className="justify-self-start"
-          onClick={() => events.fetchNextPage()}
-          aria-busy={events.isFetchingNextPage}
-        >
-          Show older
-        </Button>
-      )}
+      <ShowOlder query={events} />
     </>
   );
 }
 
 function Happening({ event }: { event: AuditEvent }) {
-  const { slug } = useWorkspace();
   const { who, what, where, words } = describeEvent(event);
   return (
     <>
       {event.proposal && (
-        <Link
-          href={`/w/${slug}/proposals/${event.proposal}?view=history`}
-          prefetch={false}
-          className="block text-link hover:underline"
-        >
-          #{event.proposal} <Text>{String(event.data.title)}</Text>
-        </Link>
+        <ProposalLink id={event.proposal} className="block text-link hover:underline">
+          #{event.proposal} <Text>{String(event.data.title ?? "")}</Text>
+        </ProposalLink>
       )}
       <span className="font-medium">{who}</span> <Text>{what}</Text> <span className="text-muted">{where}</span>
       {words && (

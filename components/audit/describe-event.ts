@@ -1,15 +1,17 @@
+import type { Identity } from "@/lib/core/actor";
 import { nameOf } from "@/lib/core/actor";
 import type { AuditEvent, EventType } from "@/lib/core/event";
 import type { JsonObject } from "@/lib/core/json/value";
 import { plural } from "@/lib/core/text";
 
-const PHRASES: Record<EventType, string | ((data: JsonObject) => string)> = {
+const PHRASES: Record<EventType, string | ((data: JsonObject, actor: Identity) => string)> = {
   "proposal.created": "proposed it",
   "proposal.revised": ({ revision, changed, left_out: rows }) =>
     `${rows ? `left ${plural(Number(rows), "row")} out, in` : changed ? "made" : "restaged it as"} revision ${revision}`,
   "proposal.commented": "commented",
   "proposal.reclassified": ({ settings_version }) => `applied version ${settings_version} of the settings to it`,
   "proposal.escalated": ({ to }) => `escalated it to ${to}`,
+  "proposal.expiring": "noted that it expires soon",
   "proposal.approval_added": "added an approval",
   "proposal.approved": "approved it",
   "proposal.approval_revoked": "revoked the approval",
@@ -24,11 +26,15 @@ const PHRASES: Record<EventType, string | ((data: JsonObject) => string)> = {
   "proposal.rechecked": "ran the re-checks",
   "proposal.deferred": "could not run it yet",
   "proposal.claimed": "claimed it",
-  "proposal.executed": ({ receipt }) => (receipt ? "committed it" : "reported success"),
+  "proposal.received": "took the call, and will report on it",
+  "proposal.executed": (_data, actor) => (actor.type === "system" ? "committed it" : "reported success"),
   "proposal.failed": "reported failure",
   "proposal.unknown": "recorded that the outcome is unknown",
   "proposal.resolved": ({ outcome }) => `resolved it as ${outcome}`,
   "proposal.late_result": ({ outcome, revision }) => `reported late on revision ${revision}: ${outcome}`,
+  "file.created": ({ path }) => `created ${path}`,
+  "file.edited": ({ path, version }) => `wrote version ${version} of ${path}`,
+  "file.deleted": ({ path }) => `deleted ${path}`,
   "workspace.created": ({ name }) => `created the workspace ${name}`,
   "workspace.renamed": ({ name }) => `renamed the workspace to ${name}`,
   "member.invited": ({ email, role }) => `invited ${email} as ${role}`,
@@ -49,8 +55,12 @@ const PHRASES: Record<EventType, string | ((data: JsonObject) => string)> = {
   "settings.applied": ({ version }) => `applied version ${version} of the settings`,
   "secret.set": ({ name }) => `set the secret ${name}`,
   "target.prepared": ({ name }) => `prepared the target ${name}`,
+  "webhook.tested": ({ name }) => `tested the webhook ${name}`,
+  "delivery.resent": ({ event, receiver }) => `sent event ${event} to ${receiver} again`,
   "audit.exported": ({ format, content }) => `exported the log as ${format}${content ? ", with content" : ""}`,
 };
+
+const KINDS: Partial<Record<Identity["type"], string>> = { rule: "Rule ", target: "Target " };
 
 const DOORS = { browser: "in the browser", api: "over the API", cli: "on the command line", worker: "" };
 
@@ -58,8 +68,8 @@ export function describeEvent({ type, actor, door, data }: AuditEvent) {
   const phrase = PHRASES[type];
   const words = data.text ?? data.reason;
   return {
-    who: actor.type === "system" ? "Countersign" : `${actor.type === "rule" ? "Rule " : ""}${nameOf(actor)}`,
-    what: typeof phrase === "string" ? phrase : phrase(data),
+    who: actor.type === "system" ? "Countersign" : `${KINDS[actor.type] ?? ""}${nameOf(actor)}`,
+    what: typeof phrase === "string" ? phrase : phrase(data, actor),
     where: door ? DOORS[door] : "",
     words: typeof words === "string" ? words : null,
   };

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { describeApprovers } from "@/lib/core/policy/quorum";
 import { sentenceCase } from "@/lib/core/text";
 import type { Card } from "@/lib/core/view/card";
+import { PageLink } from "../ui/page-link";
 import { Text } from "../ui/text";
 import { Time } from "../ui/time";
 import { RiskBadge } from "./badges";
@@ -26,9 +27,9 @@ function Claim({ parts }: { parts: (string | number | false | undefined)[] }) {
   );
 }
 
-function rollbackOf({ reversible, executor }: Card["proposal"]): string {
+function rollbackOf({ reversible, changes_source: source }: Card["proposal"]): string {
   if (reversible === null) return "Not stated";
-  return reversible ? `Can be undone${executor === "agent" ? ", the agent says" : ""}` : "Cannot be undone";
+  return reversible ? `Can be undone${source === "agent" ? ", the agent says" : ""}` : "Cannot be undone";
 }
 
 export function Facts({ card: { proposal, stated } }: { card: Card }) {
@@ -49,7 +50,16 @@ export function Facts({ card: { proposal, stated } }: { card: Card }) {
         </span>
       </Fact>
       <Fact name="Target">
-        <Text limit={500}>{target.filter(Boolean).join(", ")}</Text>
+        <Text limit={500}>{target.filter(Boolean).join(", ")}</Text>{" "}
+        {record?.id && (
+          <PageLink
+            to="record"
+            query={{ type: record.type, id: record.id, tenant }}
+            className="whitespace-nowrap text-link text-xs underline"
+          >
+            Activity
+          </PageLink>
+        )}
       </Fact>
       <Fact name="Risk">
         <RiskBadge risk={proposal.risk} /> <Text limit={1_000}>{policy.reason}</Text>
@@ -103,7 +113,7 @@ export function Facts({ card: { proposal, stated } }: { card: Card }) {
         />
       </Fact>
       <Fact name="Log">
-        Audit log{proposal.executor === "server" && ", and a receipt in the target"}
+        Audit log{proposal.target_kind === "sql" && ", and a receipt in the target"}
         <Claim parts={[log?.type, log?.record && `record ${log.record}`]} />
       </Fact>
     </dl>

@@ -7,7 +7,7 @@ export type Move =
 
 /** What a reviewer can do with a proposal in this status. The server has the last word. */
 export function movesFor({
-  proposal: { status, execution, executor, runs_at: runsAt, follows, commit },
+  proposal: { status, execution, executor, runs_at: runsAt, follows, awaits_receipt: awaitsReceipt },
   hasApproved,
 }: Card): Move[] {
   const edit: Move[] =
@@ -30,9 +30,9 @@ export function movesFor({
     case "failed":
       return execution?.outcome === "succeeded" ? ["withdraw"] : ["renew", ...edit, "withdraw"];
     case "unknown":
-      return commit ? [] : ["resolve"];
+      return awaitsReceipt ? [] : ["resolve"];
     case "executed":
-      return execution?.receipt ? ["undo"] : [];
+      return execution?.can_undo ? ["undo"] : [];
     case "executing":
     case "rejected":
     case "denied":

@@ -1,10 +1,9 @@
-import Link from "next/link";
 import { nameOf } from "@/lib/core/actor";
 import type { Card } from "@/lib/core/view/card";
 import type { ProposalView } from "@/lib/core/view/detail";
-import { useWorkspace } from "../shell/workspace-context";
 import type { Tone } from "../ui/badge";
 import { Notice } from "../ui/notice";
+import { ProposalLink } from "../ui/page-link";
 import { Text } from "../ui/text";
 import { Time } from "../ui/time";
 import { statusLabel } from "./badges";
@@ -22,22 +21,19 @@ const FOLLOWS = {
   undo: "This undoes ",
 };
 
-function ProposalLink({ id }: { id: number }) {
-  const { slug } = useWorkspace();
-  return (
-    <Link href={`/w/${slug}/proposals/${id}?view=history`} prefetch={false} className="font-medium underline">
-      #{id}
-    </Link>
-  );
-}
-
 /** Why the proposal stands where it does, when no decision says. */
-function explain({ status, status_reason: reason, decision, execution, commit }: ProposalView): string | null {
+function explain({
+  status,
+  status_reason: reason,
+  decision,
+  execution,
+  awaits_receipt: awaitsReceipt,
+}: ProposalView): string | null {
   if (execution?.outcome === "succeeded" && status !== "executed") {
     return `A late result says that revision ${execution.revision} did run. Nothing more will run for this proposal.`;
   }
   if (execution?.receipt) return `Committed, with receipt ${execution.receipt.id} in table ${execution.receipt.table}.`;
-  if (status === "unknown" && commit) return reason;
+  if (status === "unknown" && awaitsReceipt) return reason;
   if (status === "unknown") {
     return `${reason ?? "The executor could not tell what happened."} Check the target, then resolve it.`;
   }
@@ -75,7 +71,7 @@ export function Notices({ card: { proposal, related } }: { card: Card }) {
       {follows && (
         <Notice tone={follows.as === "undo" ? "info" : "warn"}>
           {FOLLOWS[follows.as]}
-          <ProposalLink id={follows.id} />
+          <ProposalLink id={follows.id} className="font-medium underline" />
           {follows.as === "takeover" ? ", which was turned down." : "."}
         </Notice>
       )}
@@ -83,7 +79,7 @@ export function Notices({ card: { proposal, related } }: { card: Card }) {
         .filter(({ id }) => id !== follows?.id)
         .map(({ id, status, title }) => (
           <Notice key={id} tone="warn">
-            <ProposalLink id={id} /> “<Text>{title}</Text>”{" "}
+            <ProposalLink id={id} className="font-medium underline" /> “<Text>{title}</Text>”{" "}
             {status === "rejected"
               ? "was for the same record, and was rejected."
               : `is also open for this record (${statusLabel(status).toLowerCase()}).`}

@@ -16,6 +16,8 @@ export function Payload({ proposal }: { proposal: ProposalView }) {
   const { envelope, changes, edited, execution } = proposal;
   const action = hasFields(envelope.action);
   const isRead = proposal.changes_source === "target";
+  // Its action is the paths and texts that the diff shows.
+  const isFiles = proposal.target_kind === "files";
   const message = action && !isRead ? asMessage(action) : null;
   const fields = message ? hasFields(message.rest) : action;
   const source = (
@@ -29,7 +31,9 @@ export function Payload({ proposal }: { proposal: ProposalView }) {
     ["Metadata", proposal.follows?.as === "undo" ? null : hasFields(envelope.metadata)],
     [
       "Result",
-      result === null || (isRead && hasFields(result)?.keys) ? null : (hasFields(result) ?? { value: result }),
+      result === null || isFiles || (isRead && hasFields(result)?.keys)
+        ? null
+        : (hasFields(result) ?? { value: result }),
     ],
   ] as const;
 
@@ -37,16 +41,17 @@ export function Payload({ proposal }: { proposal: ProposalView }) {
     <>
       <Changes
         changes={changes}
+        tenant={proposal.tenant}
         source={
           isRead ? (
-            <Badge tone="good">Read from the database</Badge>
+            <Badge tone="good">Read from the {proposal.target_kind === "sql" ? "database" : "workspace"}</Badge>
           ) : (
             <Badge>{edited ? "Stated, not read from the target" : "Stated by the agent"}</Badge>
           )
         }
       />
       {message && <MessageView message={message} source={source} />}
-      {(fields || !message) && (
+      {!isFiles && (fields || !message) && (
         <Panel
           title={isRead ? "Arguments" : message ? "Other fields of the action" : "Action"}
           detail={

@@ -57,7 +57,7 @@ export function Rechecks({ card: { proposal, cannotAct }, recheck, onChecked }: 
 
 function Recheck({ condition, source, answered_by: answerer, result }: ProposalView["rechecks"][number]) {
   const notes = [
-    source && `From ${source}`,
+    source && `${answerer === "server" && result && result.passed !== null ? "Answered by" : "From"} ${source}`,
     result && answerer === "executor" && `attested by ${nameOf(result.by)}`,
     result?.detail,
   ];
@@ -66,7 +66,7 @@ function Recheck({ condition, source, answered_by: answerer, result }: ProposalV
       <div className="min-w-0">
         <Text>
           {condition === "record_unchanged" && answerer === "server"
-            ? "The rows are unchanged"
+            ? "What it changes is as it was read"
             : sentenceCase(condition)}
         </Text>
         <p className="text-muted text-xs">

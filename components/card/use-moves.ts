@@ -31,10 +31,12 @@ export function useMoves({ proposal }: Card, actions: ProposalActions, onDone: O
   const isServerSide = executor === "server";
 
   function labelOf(move: Move): string {
-    if (move === "renew" && isServerSide) return "Restage";
+    if (move === "renew" && proposal.changes_source === "target") {
+      return proposal.target_kind === "files" && proposal.status === "stale" ? "Rebase" : "Restage";
+    }
     if (move !== "approve" || !isServerSide) return WORDS[move][0];
     const isLast = policy.quorums.every(({ given, required }) => required - (leftOut.length > 0 ? 0 : given) <= 1);
-    return `Approve${leftOut.length > 0 ? ` ${plural(changes.length - leftOut.length, "row")}` : ""}${isLast && commit === "auto" ? " and run" : ""}`;
+    return `Approve${leftOut.length > 0 ? ` ${plural(changes.length - leftOut.length, "row")}` : ""}${isLast && commit === "auto" ? (proposal.target_kind === "files" ? " and save" : " and run") : ""}`;
   }
 
   /** Every move that rests on what the card shows carries the hash of the revision on screen. */

@@ -5,6 +5,7 @@ import { LIMITS } from "@/lib/core/limits";
 import { SECOND } from "@/lib/core/time";
 import type { Card } from "@/lib/core/view/card";
 import type { ProposalPage } from "@/lib/core/view/summary";
+import type { DeliveryPage } from "@/lib/notify/deliveries";
 import type { EventPage } from "@/lib/reports/events";
 import { failureOf, unreachable } from "./failure";
 
@@ -39,6 +40,10 @@ export function proposalsQuery(workspace: string, filters: Filters) {
 
 export function eventsQuery(workspace: string, filters: Filters) {
   return pages<EventPage>(workspace, "events", filters);
+}
+
+export function deliveriesQuery(workspace: string) {
+  return { ...pages<DeliveryPage>(workspace, "deliveries", {}), refetchInterval: 2 * SECOND };
 }
 
 export function countsQuery(workspace: string) {

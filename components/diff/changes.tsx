@@ -18,10 +18,15 @@ function groupsOf(changes: Change[]): Group[] {
   });
 }
 
-function GroupDiff({ group, source }: { group: Group; source: ReactNode }) {
+interface Origin {
+  source: ReactNode;
+  tenant: string | null;
+}
+
+function GroupDiff({ group, source, tenant }: Origin & { group: Group }) {
   switch (group.kind) {
     case "table":
-      return <RowDiff table={group.table} rows={group.rows} source={source} />;
+      return <RowDiff table={group.table} rows={group.rows} source={source} tenant={tenant} />;
     case "file":
       return <TextDiff title={group.path} before={group.before} after={group.after} source={source} />;
     case "json":
@@ -36,14 +41,14 @@ function GroupDiff({ group, source }: { group: Group; source: ReactNode }) {
   }
 }
 
-export function Changes({ changes, source }: { changes: Change[]; source: ReactNode }) {
+export function Changes({ changes, ...origin }: Origin & { changes: Change[] }) {
   const groups = useMemo(() => groupsOf(changes), [changes]);
   const [shown, more] = useMore(groups, 10, "tables, files and values");
   return (
     <>
       {shown.map((group, index) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a revision's changes never move, and paths may repeat
-        <GroupDiff key={index} group={group} source={source} />
+        <GroupDiff key={index} group={group} {...origin} />
       ))}
       {more}
     </>

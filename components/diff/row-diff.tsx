@@ -1,10 +1,12 @@
 import { type ReactNode, useMemo, useState } from "react";
 import type { RowChange } from "@/lib/core/envelope/changes";
+import { thingOf } from "@/lib/core/envelope/touched";
 import { sameJson } from "@/lib/core/json/stringify";
 import { fieldOf } from "@/lib/core/json/value";
 import { plural } from "@/lib/core/text";
 import { Badge, type Tone } from "../ui/badge";
 import { TextButton } from "../ui/button";
+import { PageLink } from "../ui/page-link";
 import { Panel } from "../ui/panel";
 import { Text } from "../ui/text";
 import { useMore } from "../ui/use-more";
@@ -20,11 +22,18 @@ const KINDS: Record<RowKind, [label: string, tone: Tone]> = {
   delete: ["Delete", "bad"],
 };
 
+interface Props {
+  table: string;
+  rows: RowChange[];
+  source: ReactNode;
+  tenant: string | null;
+}
+
 /**
  * Rows can be unticked only where the server staged them. Those are all of one table, so positions here are
  * the proposal's.
  */
-export function RowDiff({ table, rows, source }: { table: string; rows: RowChange[]; source: ReactNode }) {
+export function RowDiff({ table, rows, source, tenant }: Props) {
   const { keys, all, changed } = useMemo(() => columnsOf(rows), [rows]);
   const description = useMemo(() => describeRows(rows), [rows]);
   const [showsAll, setShowsAll] = useState(false);
@@ -66,7 +75,15 @@ export function RowDiff({ table, rows, source }: { table: string; rows: RowChang
     const row = rows[position];
     return columns.map((name, index) =>
       !row ? null : index < keys.length ? (
-        <Value key={name} value={fieldOf(row.key, name)} limit={CELL_LIMIT} />
+        <PageLink
+          key={name}
+          to="record"
+          query={{ ...thingOf(row), tenant }}
+          title="Activity of this row"
+          className="hover:underline"
+        >
+          <Value value={fieldOf(row.key, name)} limit={CELL_LIMIT} />
+        </PageLink>
       ) : (
         <Cell key={name} row={row} column={name} />
       ),

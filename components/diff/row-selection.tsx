@@ -22,7 +22,7 @@ interface Props {
 export function RowSelection({ proposal, isLocked, children }: Props) {
   const [state, setState] = useState({ hash: "", leftOut: new Set<number>() });
   const isOpen =
-    proposal?.status === "pending" && proposal.changes_source === "target" && proposal.changes.length > 1 && !isLocked;
+    proposal?.status === "pending" && proposal.target_kind === "sql" && proposal.changes.length > 1 && !isLocked;
   const leftOut = state.hash === proposal?.hash ? state.leftOut : new Set<number>();
 
   function set(positions: number[], isIncluded: boolean) {

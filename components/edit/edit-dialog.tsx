@@ -116,7 +116,7 @@ export default function EditDialog({ card, save, onClose }: Props) {
           <p className="text-muted text-xs">
             Saving makes a new revision: policy runs again, approvals are cleared, and the agent is told.
             {card.proposal.changes_source === "target"
-              ? " The rows are read again, and you approve once you have seen them."
+              ? " The change is worked out again, and you approve once you have seen it."
               : changes.length > 0 &&
                 " The diff that the agent stated will be removed, since it describes the old action."}
           </p>

@@ -1,6 +1,7 @@
 import type { FormAction } from "@/lib/core/action-result";
 import type { SessionList } from "@/lib/workspace/sessions";
 import { NewPassword } from "../account/forms";
+import { ActionButton } from "../ui/action-button";
 import { Badge } from "../ui/badge";
 import { DialogButton } from "../ui/dialog-button";
 import { Input } from "../ui/field";
@@ -11,10 +12,11 @@ import { Time } from "../ui/time";
 interface Props {
   email: string;
   sessions: SessionList;
-  actions: Record<"changePassword" | "endSession", FormAction>;
+  mail: { isOn: boolean; isAvailable: boolean };
+  actions: Record<"changePassword" | "endSession" | "setMail", FormAction>;
 }
 
-export function Account({ email, sessions, actions }: Props) {
+export function Account({ email, sessions, mail, actions }: Props) {
   const change = (
     <DialogButton label="Change password" title="Change your password" action={actions.changePassword}>
       <Input label="Current password" name="current" type="password" autoComplete="current-password" required />
@@ -27,6 +29,21 @@ export function Account({ email, sessions, actions }: Props) {
         title="Password"
         about={`You sign in as ${email}. Changing your password ends your other sessions.`}
         action={change}
+      />
+      <Section
+        title="Mail"
+        about={
+          mail.isAvailable
+            ? `Mail about proposals that wait for your decision is ${mail.isOn ? "on" : "off"} for this workspace.`
+            : "This server sends no mail. An operator turns it on with COUNTERSIGN_SMTP_URL."
+        }
+        action={
+          mail.isAvailable && (
+            <ActionButton action={actions.setMail} given={{ on: !mail.isOn }}>
+              Turn mail {mail.isOn ? "off" : "on"}
+            </ActionButton>
+          )
+        }
       />
       <Section title="Sessions" about="Where you are signed in. A session lasts 14 days.">
         <Table

@@ -12,6 +12,9 @@ const SCOPES: [Scope, string][] = [
   ["propose", "Submit, and follow and execute its own proposals."],
   ["execute", "Execute any agent's approved proposals."],
   ["review", "Decide where a rule names this agent."],
+  ["files:read", "Read the workspace's files."],
+  ["files:propose", "Read files, and propose changes to them."],
+  ["files:write", "The same, and write to direct folders without review."],
   ["audit:read", "Export the audit log."],
   ["bind", "Name the tenant and principal on each request."],
 ];

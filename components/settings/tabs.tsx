@@ -10,6 +10,7 @@ const TABS: [segment: string, label: string, needs: Permission][] = [
   ["members", "Members", "administer"],
   ["keys", "Agent keys", "administer"],
   ["policy", "Policy", "administer"],
+  ["deliveries", "Deliveries", "administer"],
   ["workspaces", "Workspaces", "administer"],
   ["tokens", "Personal tokens", "ownAccount"],
   ["account", "Account", "ownAccount"],

@@ -81,6 +81,7 @@ export function Sidebar({ workspaces, counts, onNavigate }: Props) {
         })}
       </ul>
       <ul className="grid gap-0.5">
+        {item(`/w/${slug}/files`, section === "files", "Files")}
         {roleMay(role, "audit") && item(`/w/${slug}/audit`, section === "audit", "Audit log")}
         {item(
           `/w/${slug}/settings/${roleMay(role, "administer") ? "members" : "account"}`,

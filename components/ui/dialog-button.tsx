@@ -10,9 +10,9 @@ import { Form } from "./form";
 interface Props extends Pick<ComponentProps<typeof Button>, "tone" | "size"> {
   label: string;
   title: string;
-  action: FormAction<string> | FormAction;
+  action: FormAction<unknown>;
   /** Fields that the person does not fill in. */
-  given?: Record<string, string>;
+  given?: Record<string, unknown>;
   /** What to say about a secret that the action answers with. */
   reveal?: { label: string; note: string };
   children?: ReactNode;

@@ -1,10 +1,13 @@
+import { clsx } from "clsx";
 import type { ReactNode } from "react";
 
 /** The scrolling body of any page but the inbox. */
-export function Page({ title, children }: { title: string; children: ReactNode }) {
+export function Page({ title, wide, children }: { title: string; wide?: boolean; children: ReactNode }) {
   return (
     <main className="relative min-w-0 flex-1 overflow-y-auto">
-      <div className="mx-auto grid max-w-5xl grid-cols-1 gap-6 px-4 py-5 md:px-8 md:py-7">
+      <div
+        className={clsx("mx-auto grid grid-cols-1 gap-6 px-4 py-5 md:px-8 md:py-7", wide ? "max-w-7xl" : "max-w-5xl")}
+      >
         <h1 className="font-semibold text-xl tracking-tight">{title}</h1>
         {children}
       </div>
@@ -18,7 +21,7 @@ export function Section({
   action,
   children,
 }: {
-  title: string;
+  title: ReactNode;
   about?: ReactNode;
   action?: ReactNode;
   children?: ReactNode;
@@ -26,8 +29,8 @@ export function Section({
   return (
     <section className="grid grid-cols-1 gap-3">
       <div className="flex flex-wrap items-end justify-between gap-3">
-        <div className="max-w-2xl">
-          <h2 className="font-semibold text-base">{title}</h2>
+        <div className="min-w-0 max-w-2xl">
+          <h2 className="wrap-anywhere font-semibold text-base">{title}</h2>
           {about && <p className="mt-0.5 text-muted">{about}</p>}
         </div>
         {action}

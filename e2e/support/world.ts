@@ -13,6 +13,7 @@ import { authenticate } from "@/lib/workspace/authenticate";
 import { createKey } from "@/lib/workspace/keys";
 import { setMember } from "@/lib/workspace/members";
 import { applySettings } from "@/lib/workspace/settings";
+import { currentSnapshot } from "@/lib/workspace/snapshot";
 import { operatorOf } from "@/lib/workspace/workspaces";
 import { freshDatabase } from "./database.js";
 import { refund } from "./envelopes.js";
@@ -75,7 +76,12 @@ export async function workspaceOn(store, slug) {
     revise: ({ id, hash }, envelope = undefined, by = agent) => view(reviseProposal(store, by, id, { hash, envelope })),
     report: ({ id }, outcome, fields = {}, by = agent) =>
       view(reportResult(store, by, id, { claim_id: "c1", outcome, ...fields })),
-    settings: (settings) => applySettings(store, operator, { text: textOf(settings) }),
+    async settings(settings) {
+      const applied = await applySettings(store, operator, { text: textOf(settings) });
+      // As authenticating an agent's next request would.
+      await currentSnapshot(store, operator.workspaceId);
+      return applied;
+    },
     async events({ id }) {
       const rows = await store.read.event.findMany({
         where: { workspaceId: operator.workspaceId, proposalId: id },

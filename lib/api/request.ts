@@ -41,3 +41,7 @@ export function readHeader(request: Request, name: string): string | null {
 export function readIdempotencyKey(request: Request): string | undefined {
   return readHeader(request, "idempotency-key")?.replace(/^"(.*)"$/, "$1") || undefined;
 }
+
+export function readBearer(request: Request): string | undefined {
+  return /^Bearer\s+(\S+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
+}

@@ -5,7 +5,7 @@ import { Refusal } from "../core/refusal";
 import { type Loaded, present } from "../proposals/present";
 import { perStore, type Store, servedStore } from "../store/store";
 import { authenticate } from "../workspace/authenticate";
-import { readHeader, readJson } from "./request";
+import { readBearer, readHeader, readJson } from "./request";
 import { errorResponse, json } from "./respond";
 
 export interface Call<Params> {
@@ -21,17 +21,24 @@ const limiterOf = perStore("rate-limiter", ({ config }) =>
   config.rateLimit > 0 ? new RateLimiterMemory({ points: config.rateLimit, duration: 1 }) : null,
 );
 
-/** Wraps an API route: it knows who is calling, and every error has one shape. Permission is the verb's to check. */
-export function route<Params = object>(handle: (call: Call<Params>) => Promise<Response>): RouteHandler<Params> {
+/** Wraps a route that takes no key. Every error has one shape. */
+export function openRoute<Params = object>(
+  handle: (store: Store, request: Request, params: Params) => Promise<Response>,
+): RouteHandler<Params> {
   return async (request, context) => {
     try {
-      const store = servedStore();
-      const actor = await callerOf(store, request);
-      return await handle({ store, actor, request, params: await context.params });
+      return await handle(servedStore(), request, await context.params);
     } catch (error) {
       return errorResponse(error);
     }
   };
+}
+
+/** Wraps a route that knows who is calling. Permission is the verb's to check. */
+export function route<Params = object>(handle: (call: Call<Params>) => Promise<Response>): RouteHandler<Params> {
+  return openRoute<Params>(async (store, request, params) =>
+    handle({ store, actor: await callerOf(store, request), request, params }),
+  );
 }
 
 export async function answerWith(store: Store, loaded: Loaded & { created?: boolean }): Promise<Response> {
@@ -48,7 +55,7 @@ export function proposalRoute(verb: ProposalVerb) {
 }
 
 async function callerOf(store: Store, request: Request): Promise<Actor> {
-  const secret = /^Bearer\s+(\S+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
+  const secret = readBearer(request);
   if (!secret) {
     throw new Refusal("unauthenticated", "Send an agent key or a personal token as Authorization: Bearer KEY.");
   }

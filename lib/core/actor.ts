@@ -50,7 +50,7 @@ export type Actor = Person | Agent | Operator | System;
 
 /** Who did something, as the record keeps it. */
 export type Identity =
-  { type: "user"; email: string } | { type: "agent" | "rule" | "operator" | "system"; name: string };
+  { type: "user"; email: string } | { type: "agent" | "rule" | "target" | "operator" | "system"; name: string };
 
 export const SYSTEM: Identity = { type: "system", name: "countersign" };
 
@@ -87,4 +87,8 @@ export interface AgentEntry {
 export interface Roster {
   members: ReadonlyMap<string, Role>;
   agents: ReadonlyMap<string, AgentEntry>;
+}
+
+export function systemIn(workspaceId: number): System {
+  return { type: "system", door: "worker", workspaceId };
 }

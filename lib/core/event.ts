@@ -7,6 +7,7 @@ const PROPOSAL_EVENTS = [
   "proposal.commented",
   "proposal.reclassified",
   "proposal.escalated",
+  "proposal.expiring",
   "proposal.approval_added",
   "proposal.approved",
   "proposal.approval_revoked",
@@ -21,6 +22,7 @@ const PROPOSAL_EVENTS = [
   "proposal.rechecked",
   "proposal.deferred",
   "proposal.claimed",
+  "proposal.received",
   "proposal.executed",
   "proposal.failed",
   "proposal.unknown",
@@ -31,6 +33,9 @@ export type ProposalEventType = (typeof PROPOSAL_EVENTS)[number];
 
 export const EVENT_TYPES = [
   ...PROPOSAL_EVENTS,
+  "file.created",
+  "file.edited",
+  "file.deleted",
   "workspace.created",
   "workspace.renamed",
   "member.invited",
@@ -51,6 +56,8 @@ export const EVENT_TYPES = [
   "settings.applied",
   "secret.set",
   "target.prepared",
+  "webhook.tested",
+  "delivery.resent",
   "audit.exported",
 ] as const;
 export type EventType = (typeof EVENT_TYPES)[number];

@@ -4,7 +4,7 @@ import { ExactNumber, formatPath, isNumber, isObject, type JsonObject } from "./
 import { LIMITS } from "./limits";
 import { type Issue, Refusal } from "./refusal";
 import { shorten } from "./text";
-import { DAY, parseDay, parseInstant } from "./time";
+import { DAY, parseDay, parseDuration, parseInstant } from "./time";
 
 const GO_ZERO_TIME = /^0001-01-01T00:00:00(\.0+)?(Z|\+00:00)$/;
 const UNPRINTABLE = /[\p{Cc}\p{Cs}]/u;
@@ -157,3 +157,20 @@ function rangeBound(offsetInDay: number) {
 
 /** Both ends are inclusive, and a day as `to` means the whole of it. */
 export const dateRange = { from: optional(rangeBound(0)), to: optional(rangeBound(DAY - 1)) };
+
+/** It is shown on pages and kept in the log, so it holds no password. */
+export const httpUrl = text.trim().transform((value, context) => {
+  const url = URL.canParse(value) ? new URL(value) : undefined;
+  const isUsable = url && /^https?:$/.test(url.protocol) && !url.username && !url.password;
+  if (!isUsable) {
+    context.addIssue({ code: "custom", message: "Must be an http:// or https:// address, with no user or password." });
+  }
+  return isUsable ? url.href : z.NEVER;
+});
+
+export const duration = z.string(expecting("a length of time, such as 30m, 4h or 7d")).transform((value, context) => {
+  const length = parseDuration(value) ?? 0;
+  if (length > 0 && length <= 366 * DAY) return length;
+  context.addIssue({ code: "custom", message: "Must be a length of time up to a year, such as 30m, 4h or 7d." });
+  return z.NEVER;
+});

@@ -5,6 +5,7 @@ export const LIMITS = {
   fileBytes: 2 * MEGABYTE,
   depth: 64,
   changes: 10_000,
+  files: 100,
   evidence: 1_000,
   rechecks: 100,
   nameLength: 200,

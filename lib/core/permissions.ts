@@ -12,16 +12,23 @@ interface Grant {
 const EVERYONE = ["viewer", "editor", "admin"] as const;
 const DECIDERS = ["editor", "admin"] as const;
 
+/** Each of the three scopes for files includes those before it. */
+const PROPOSERS = ["propose", "files:propose", "files:write"] as const;
+
 const GRANTS = {
-  read: { doing: "read proposals", roles: EVERYONE, scopes: ["propose", "execute", "review"], operator: true },
-  propose: { doing: "propose", roles: [], scopes: ["propose"] },
+  read: { doing: "read proposals", roles: EVERYONE, scopes: [...PROPOSERS, "execute", "review"], operator: true },
+  propose: { doing: "propose", roles: [], scopes: PROPOSERS },
+  proposeActions: { doing: "propose anything but changes to files", roles: [], scopes: ["propose"] },
+  proposeFiles: { doing: "propose changes to files", roles: [], scopes: ["files:propose", "files:write"] },
+  readFiles: { doing: "read files", roles: EVERYONE, scopes: ["files:read", "files:propose", "files:write"] },
+  editFiles: { doing: "edit files directly", roles: DECIDERS, scopes: [] },
   decide: { doing: "decide", roles: DECIDERS, scopes: ["review"] },
-  revise: { doing: "revise proposals", roles: DECIDERS, scopes: ["propose"] },
-  withdraw: { doing: "withdraw proposals", roles: DECIDERS, scopes: ["propose"] },
-  comment: { doing: "comment", roles: DECIDERS, scopes: ["propose", "review"] },
-  execute: { doing: "execute proposals", roles: DECIDERS, scopes: ["propose", "execute"] },
-  undo: { doing: "undo", roles: DECIDERS, scopes: ["propose"] },
-  readBundle: { doing: "read bundles", roles: EVERYONE, scopes: ["propose", "execute", "review", "audit:read"] },
+  revise: { doing: "revise proposals", roles: DECIDERS, scopes: PROPOSERS },
+  withdraw: { doing: "withdraw proposals", roles: DECIDERS, scopes: PROPOSERS },
+  comment: { doing: "comment", roles: DECIDERS, scopes: [...PROPOSERS, "review"] },
+  execute: { doing: "execute proposals", roles: DECIDERS, scopes: [...PROPOSERS, "execute"] },
+  undo: { doing: "undo", roles: DECIDERS, scopes: PROPOSERS },
+  readBundle: { doing: "read bundles", roles: EVERYONE, scopes: [...PROPOSERS, "execute", "review", "audit:read"] },
   resolve: { doing: "resolve an unknown outcome", roles: DECIDERS, scopes: [] },
   audit: { doing: "read the audit log", roles: ["admin"], scopes: ["audit:read"], operator: true },
   ownAccount: { doing: "manage an account", roles: EVERYONE, scopes: [], operator: true },
@@ -51,6 +58,7 @@ export function whyForbidden(actor: Actor, permission: Permission): string | nul
       if (roles.length === 0) return `A person cannot ${doing}. Use ${operator ? "the command line" : "an agent key"}.`;
       return `Only ${roles.map((role) => `${roleName(role)}s`).join(" and ")} can ${doing}. Your role is ${roleName(actor.role)}.`;
     case "agent":
+      if (actor.tenant !== null && permission.endsWith("Files")) return `An agent with a tenant cannot ${doing}.`;
       if (scopes.some((scope) => actor.scopes.includes(scope))) return null;
       if (scopes.length === 0) return `An agent cannot ${doing}.`;
       return `This key cannot ${doing}: it needs the scope ${scopes.join(" or ")}.`;

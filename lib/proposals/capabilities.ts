@@ -1,14 +1,14 @@
 import type { Actor } from "../core/actor";
-import { checkEnvelope } from "../core/envelope/revision";
 import { jsonObject, parseInput } from "../core/fields";
 import type { Json } from "../core/json/value";
 import { asProposer } from "../core/lifecycle/submit";
 import { requirePermission } from "../core/permissions";
-import { Refusal, refuseField } from "../core/refusal";
-import { checkArguments, isManual } from "../core/targets/arguments";
+import { Refusal } from "../core/refusal";
+import { checkArguments } from "../core/targets/arguments";
+import { isManual } from "../core/targets/commit";
 import type { Store } from "../store/store";
 import { currentSnapshot } from "../workspace/snapshot";
-import { submitEnvelope } from "./submit";
+import { envelopeAround, submitEnvelope } from "./submit";
 
 /** What a caller needs in order to use each capability, and nothing of its tables or bindings. */
 export async function listCapabilities(store: Store, actor: Actor) {
@@ -40,14 +40,12 @@ export async function invokeCapability(store: Store, actor: Actor, asked: string
   if (!capability) throw new Refusal("not_found", "No such capability. GET /api/v1/capabilities lists them.");
 
   const { args, ...fields } = parseInput(jsonObject, input);
-  const taken = ["target_system", "action"].find((field) => field in fields);
-  if (taken) throw refuseField(taken, "The capability sets this. Send its arguments as args.");
   const action = parseInput(jsonObject, args ?? {});
   checkArguments(capability.args, action, "args");
   return submitEnvelope(
     store,
     agent,
-    checkEnvelope({ ...fields, target_system: { name: capability.target, operation: name }, action }),
+    envelopeAround(fields, { name: capability.target, operation: name }, action),
     headerKey,
   );
 }

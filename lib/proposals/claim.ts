@@ -19,9 +19,8 @@ import { LIMITS } from "../core/limits";
 import { requirePermission } from "../core/permissions";
 import type { Store } from "../store/store";
 import { recentSnapshot } from "../workspace/snapshot";
-import { askSources, sourcedRechecks, subjectOf } from "./execution/sources";
+import { askSources, sourcedRechecks } from "./execution/sources";
 import { loadProposal } from "./get";
-import { contentOf } from "./present";
 import type { Reference } from "./reference";
 import { runCommand } from "./run-command";
 
@@ -66,5 +65,5 @@ async function askSourcesFirst(store: Store, actor: Actor, reference: Reference,
   if (loaded.proposal.status !== "approved" || loaded.proposal.revision.hash !== hash || rechecks.length === 0) {
     return [];
   }
-  return askSources(store, loaded.snapshot, rechecks, subjectOf(loaded.proposal, await contentOf(store, loaded)));
+  return askSources(store, loaded, rechecks);
 }

@@ -3,7 +3,7 @@ import type { Actor, Person } from "../core/actor";
 import { closedObject, dateRange, integerBetween, oneOf, optional, parseInput, text, word } from "../core/fields";
 import { CLEARED, STATUSES, type StatusCounts } from "../core/lifecycle/status";
 import { LIMITS } from "../core/limits";
-import { requirePermission } from "../core/permissions";
+import { requirePermission, whyForbidden } from "../core/permissions";
 import { wordsOf } from "../core/text";
 import { type ProposalPage, summaryOf } from "../core/view/summary";
 import type { Prisma } from "../store/database";
@@ -34,7 +34,7 @@ function visibleTo(actor: Actor): Prisma.ProposalWhereInput {
   if (actor.type !== "agent") return {};
   const { name, scopes, tenant } = actor;
   const grounds: Prisma.ProposalWhereInput[] = [];
-  if (scopes.includes("propose")) grounds.push({ agent: name });
+  if (!whyForbidden(actor, "propose")) grounds.push({ agent: name });
   if (scopes.includes("execute")) grounds.push({ status: { in: [...CLEARED] } });
   if (scopes.includes("review")) grounds.push({ reviewers: { contains: reviewerMark(name) } });
   return { OR: grounds, ...(tenant !== null && { tenant }) };

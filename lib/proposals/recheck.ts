@@ -7,7 +7,7 @@ import { requirePermission } from "../core/permissions";
 import { Refusal } from "../core/refusal";
 import type { Store } from "../store/store";
 import { requireTarget } from "../targets/registry";
-import { askSources, sourcedRechecks, subjectOf } from "./execution/sources";
+import { askSources, sourcedRechecks } from "./execution/sources";
 import { getProposal } from "./get";
 import { contentOf, type Loaded } from "./present";
 import type { Reference } from "./reference";
@@ -31,8 +31,8 @@ export async function recheckProposal(
   const [own, answers] = await Promise.all([
     content.sealed === null
       ? undefined
-      : requireTarget(store, snapshot, proposal.target).recheck(content.sealed).catch(unanswered),
-    askSources(store, snapshot, sourcedRechecks(loaded), subjectOf(proposal, content)),
+      : requireTarget(store, snapshot, proposal.target).recheck?.(content.sealed).catch(unanswered),
+    askSources(store, { ...loaded, content }, sourcedRechecks(loaded)),
   ]);
   const findings = own ? [own.finding, ...answers] : answers;
   return runCommand(store, actor, proposal.id, {

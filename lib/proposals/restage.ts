@@ -3,7 +3,7 @@ import { parseStored, type RevisionContent, type SentEnvelope, stageRevision } f
 import { refuseField } from "../core/refusal";
 import type { Staging } from "../core/targets/staging";
 import type { Store } from "../store/store";
-import { requireTarget } from "../targets/registry";
+import { findTarget } from "../targets/registry";
 import { loadProposal } from "./get";
 import type { Loaded } from "./present";
 import { revisionFrom, stage, stageInverse } from "./stage";
@@ -37,8 +37,9 @@ export function narrow(
   positions: Set<number>,
 ) {
   const { title, reversible } = proposal.revision;
-  if (content.sealed === null) {
-    throw refuseField("leave_out", "Rows can be left out only where the server has read them.");
+  const target = findTarget(store, snapshot, proposal.target);
+  if (content.sealed === null || !target?.leaveOut) {
+    throw refuseField("leave_out", "Rows can be left out only where the server has read them from a database.");
   }
   const read = { changes: parseStored(content.changes), evidence: parseStored(content.evidence) } as Pick<
     Staging,
@@ -53,8 +54,5 @@ export function narrow(
 
   const staging = { ...read, sealed: content.sealed, title, reversible: reversible !== false };
   // Its own fingerprint, so that the writer refuses it if the capability has changed since.
-  return stageRevision(sent, proposal, {
-    ...requireTarget(store, snapshot, proposal.target).leaveOut(staging, positions),
-    target: content.target,
-  });
+  return stageRevision(sent, proposal, content.target, target.leaveOut(staging, positions));
 }

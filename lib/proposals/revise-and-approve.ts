@@ -22,7 +22,7 @@ export async function reviseAndApprove(
     revision: { hash },
   } = revised.proposal;
   if (revision.envelope && revised.content?.sealed) {
-    return { ...revised, notApproved: "Look at the rows that it now changes, then approve." };
+    return { ...revised, notApproved: "Look at what it now changes, then approve." };
   }
   const newRule = policy.rules.find(
     ({ name, outcome }) => outcome !== "allow" && !before.rules.some((rule) => rule.name === name),

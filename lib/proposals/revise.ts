@@ -4,6 +4,7 @@ import { rework } from "../core/envelope/rework";
 import { closedObject, integerBetween, jsonObject, listOf, optional, parseInput, revisionHash } from "../core/fields";
 import { refuseForStatus, requireHash, requireOwnership } from "../core/lifecycle/guards";
 import { REVISABLE } from "../core/lifecycle/status";
+import { requireTargetScope } from "../core/lifecycle/submit";
 import { LIMITS } from "../core/limits";
 import { requirePermission } from "../core/permissions";
 import { refuseField } from "../core/refusal";
@@ -33,6 +34,7 @@ export async function reviseProposal(
   const loaded = await getProposal(store, actor, reference);
   const { proposal } = loaded;
   requireOwnership(actor, "revise", proposal);
+  if (actor.type === "agent") requireTargetScope(actor, proposal.target);
   requireHash(proposal, hash);
 
   if (!REVISABLE.includes(proposal.status)) throw refuseForStatus(proposal);

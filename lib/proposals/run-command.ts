@@ -4,11 +4,15 @@ import { Refusal } from "../core/refusal";
 import type { Store } from "../store/store";
 import { type Loaded, presentExecution } from "./present";
 import { idOf, type Reference } from "./reference";
+import type { Answer } from "./writer/batch";
 import { enqueue } from "./writer/queue";
 
 /** Sends a command to the writer, which checks the actor's access again under the lock. */
 export async function runCommand(store: Store, actor: Actor, reference: Reference, command: Command): Promise<Loaded> {
-  const { refusal, proposal, snapshot } = await enqueue(store, { actor, id: idOf(reference), command });
+  return unlessRefused(store, await enqueue(store, { actor, id: idOf(reference), command }));
+}
+
+export async function unlessRefused(store: Store, { refusal, proposal, snapshot }: Answer): Promise<Loaded> {
   if (refusal) throw await explained(store, refusal, { proposal, snapshot });
   return { proposal, snapshot };
 }

@@ -19,10 +19,10 @@ export function revisionFrom(
   snapshot: Snapshot,
   sent: SentEnvelope,
   binding: Binding,
-  staging: Staging,
+  staging?: Staging,
 ): StagedRevision {
   const { name, operation } = sent.envelope.target_system;
-  return stageRevision(sent, binding, { ...staging, target: targetFingerprint(snapshot.policy, name, operation) });
+  return stageRevision(sent, binding, targetFingerprint(snapshot.policy, name, operation), staging);
 }
 
 /** Has a server-side target read what an envelope would change. `previous` is what the last revision sealed. */
@@ -34,8 +34,7 @@ export async function stage(
   previous?: string,
 ): Promise<StagedRevision> {
   const target = findTarget(store, snapshot, sent.envelope.target_system.name);
-  if (!target) return stageRevision(sent, from);
-  return revisionFrom(snapshot, sent, from, await target.stage({ ...from, envelope: sent.envelope }, previous));
+  return revisionFrom(snapshot, sent, from, await target?.stage?.({ ...from, envelope: sent.envelope }, previous));
 }
 
 /** Stages the inverse of an executed proposal. */
@@ -48,7 +47,7 @@ export async function stageInverse(store: Store, { proposal, snapshot }: Loaded,
   });
   const target = findTarget(store, snapshot, proposal.target);
   if (
-    !target ||
+    !target?.invert ||
     !sealed ||
     fingerprint !== targetFingerprint(snapshot.policy, proposal.target, proposal.revision.operation)
   ) {

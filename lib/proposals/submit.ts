@@ -1,6 +1,8 @@
 import type { Actor, Agent } from "../core/actor";
+import { systemIn } from "../core/actor";
 import { shortDigest } from "../core/digest";
 import {
+  checkEnvelope,
   fingerprintOf,
   readEnvelope,
   type SentEnvelope,
@@ -8,9 +10,12 @@ import {
   stageRevision,
 } from "../core/envelope/revision";
 import type { Envelope } from "../core/envelope/schema";
-import { asProposer, isReplay, type Submission } from "../core/lifecycle/submit";
+import type { JsonObject } from "../core/json/value";
+import { asProposer, isReplay, requireTargetScope, type Submission } from "../core/lifecycle/submit";
+import { Refusal, refuseField } from "../core/refusal";
 import type { Store } from "../store/store";
 import { recentSnapshot } from "../workspace/snapshot";
+import { attempt } from "./execution/attempt";
 import { loadProposal } from "./get";
 import type { Loaded } from "./present";
 import { stage } from "./stage";
@@ -18,7 +23,7 @@ import { enqueue } from "./writer/queue";
 
 const LONGEST_PLAIN_KEY = 120;
 
-type Submitted = Loaded & { created: boolean };
+export type Submitted = Loaded & { created: boolean };
 
 export async function submitProposal(
   store: Store,
@@ -29,12 +34,24 @@ export async function submitProposal(
   return submitEnvelope(store, asProposer(actor), readEnvelope(envelopeText), headerKey);
 }
 
+/** The envelope for a call whose path sets the target, and whose body has the action beside the other fields. */
+export function envelopeAround(
+  fields: JsonObject,
+  target: { name: string; operation: string },
+  action: JsonObject,
+): SentEnvelope {
+  const taken = ["target_system", "action"].find((field) => field in fields);
+  if (taken) throw refuseField(taken, "This call sets it.");
+  return checkEnvelope({ ...fields, target_system: target, action });
+}
+
 export async function submitEnvelope(
   store: Store,
   agent: Agent,
   sent: SentEnvelope,
   headerKey?: string,
 ): Promise<Submitted> {
+  requireTargetScope(agent, sent.envelope.target_system.name);
   const identity = {
     key: scopedKey(agent, sent.envelope, headerKey),
     fingerprint: fingerprintOf(sent.envelope, agent.name, agent),
@@ -44,9 +61,22 @@ export async function submitEnvelope(
   if (!snapshot.policy.targets.has(sent.envelope.target_system.name)) {
     return open(store, agent, { ...identity, staged: stageRevision(sent, agent) });
   }
-  return openOnce(store, agent, identity, () =>
+  const submitted = await openOnce(store, agent, identity, () =>
     stage(store, snapshot, sent, { agent: agent.name, tenant: agent.tenant, principal: agent.principal }),
   );
+  return submitted.proposal.revision.executor === "files" ? landed(store, submitted) : submitted;
+}
+
+/** A write to a direct folder has landed by the time that it is answered, so the agent can read it straight back. */
+async function landed(store: Store, submitted: Submitted): Promise<Submitted> {
+  const { proposal, snapshot } = submitted;
+  if (proposal.runAt === null) return submitted;
+  const ended = await attempt(store, systemIn(snapshot.id), submitted, {}).catch((error) => {
+    if (!(error instanceof Refusal)) throw error;
+    // The executor came first, or will try again.
+    return loadProposal(store, systemIn(snapshot.id), proposal.id);
+  });
+  return { ...ended, created: submitted.created };
 }
 
 async function open(store: Store, actor: Actor, submission: Submission): Promise<Submitted> {

@@ -3,7 +3,9 @@ import { checkEnvelope, readEnvelope } from "../core/envelope/revision";
 import { closedObject, note, optional, parseInput } from "../core/fields";
 import { refuse, requireOwnership } from "../core/lifecycle/guards";
 import { successOf } from "../core/lifecycle/proposal";
+import { requireTargetScope } from "../core/lifecycle/submit";
 import { requirePermission } from "../core/permissions";
+import { isRead } from "../core/targets/staging";
 import type { Store } from "../store/store";
 import { getProposal } from "./get";
 import { contentOf } from "./present";
@@ -18,10 +20,15 @@ export async function undoProposal(store: Store, actor: Actor, reference: Refere
   const loaded = await getProposal(store, actor, reference);
   const { proposal, snapshot } = loaded;
   requireOwnership(actor, "undo", proposal);
-  if (proposal.revision.executor === "agent") {
-    throw refuse(proposal, "wrong_executor", "Only what the server executed can be undone.");
+  if (actor.type === "agent") requireTargetScope(actor, proposal.target);
+  if (!isRead(proposal.revision.executor)) {
+    throw refuse(
+      proposal,
+      "wrong_executor",
+      "Only changes to rows and files that the server made itself can be undone.",
+    );
   }
-  if (proposal.status !== "executed" || !successOf(proposal)?.receipt) {
+  if (proposal.status !== "executed" || !successOf(proposal)?.writtenHash) {
     throw refuse(proposal, "already_decided", "Only a proposal that was executed, with a receipt, can be undone.");
   }
 

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { type Actor, identityOf, sameIdentity } from "../core/actor";
 import { numberBetween, optional, parseInput } from "../core/fields";
 import { currentAttempt, type Proposal } from "../core/lifecycle/proposal";
+import { isWaiting } from "../core/lifecycle/waiting";
 import { LIMITS } from "../core/limits";
 import { SECOND } from "../core/time";
 import type { Notice } from "../store/feed";
@@ -13,10 +14,9 @@ import { idOf, type Reference } from "./reference";
 const waitInput = z.object({ wait: optional(numberBetween(0, LIMITS.waitSeconds)) });
 
 /** Whether someone else still has the next move. */
-function isWaiting(proposal: Proposal, actor: Actor): boolean {
-  if (proposal.runAt !== null) return true;
+function isWaitingFor(proposal: Proposal, actor: Actor): boolean {
   const claimer = proposal.status === "executing" ? currentAttempt(proposal)?.by : undefined;
-  return proposal.status === "pending" || (claimer !== undefined && !sameIdentity(claimer, identityOf(actor)));
+  return isWaiting(proposal) || (claimer !== undefined && !sameIdentity(claimer, identityOf(actor)));
 }
 
 function mayEndAccess({ type }: Notice): boolean {
@@ -58,7 +58,7 @@ export async function waitForProposal(
       });
       const isLastLook = over || store.feed.draining;
       const loaded = await getProposal(store, actor, id);
-      if (isLastLook || !isWaiting(loaded.proposal, actor)) return loaded;
+      if (isLastLook || !isWaitingFor(loaded.proposal, actor)) return loaded;
       await woken;
     }
   } finally {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { systemIn } from "../core/actor";
 import { SECOND } from "../core/time";
 import { log } from "../store/log";
 import type { Store } from "../store/store";
@@ -9,7 +10,7 @@ const VISITS_AT_ONCE = 64;
 
 /** Records whatever time, settings or access have done to one proposal. */
 export function visit(store: Store, { workspaceId, id }: { workspaceId: number; id: number }) {
-  return enqueue(store, { actor: { type: "system", door: "worker", workspaceId }, id, command: { type: "catch_up" } });
+  return enqueue(store, { actor: systemIn(workspaceId), id, command: { type: "catch_up" } });
 }
 
 /**

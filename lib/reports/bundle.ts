@@ -6,7 +6,7 @@ import { requirePermission } from "../core/permissions";
 import { loadProposal } from "../proposals/get";
 import { present } from "../proposals/present";
 import type { Reference } from "../proposals/reference";
-import { eventText } from "../store/chain";
+import { hashedEventText } from "../store/chain";
 import type { Store } from "../store/store";
 import { hashesIn, makesRevision, withContents } from "./contents";
 
@@ -32,10 +32,7 @@ export async function readBundle(store: Store, actor: Actor, reference: Referenc
       extras: { content, ...extras },
     } of entries) {
       const { revision, hash } = hashesIn(event);
-      const text = spliceJson(eventText(snapshot.slug, { ...event, at: event.at.getTime() }), {
-        hash: JSON.stringify(event.hash),
-        ...extras,
-      });
+      const text = hashedEventText(snapshot.slug, event, extras);
       if (content) revisions.push(spliceJson(JSON.stringify({ revision, hash }), { content }));
       if (/approv|reject|changes_requested/.test(event.type)) decisions.push(text);
       if ("rechecks" in JSON.parse(event.data)) rechecks.push(text);

@@ -5,7 +5,7 @@ import type { Proposal } from "../core/lifecycle/proposal";
 import { decisionView } from "../core/view/summary";
 import { presentExecution } from "../proposals/present";
 import { findContent, findRevision } from "../proposals/revisions";
-import { parseState } from "../proposals/writer/tables";
+import { readProposals } from "../proposals/writer/tables";
 import type { Row } from "../store/database";
 import type { Store } from "../store/store";
 import { altered } from "./chain-check";
@@ -62,12 +62,11 @@ export async function* withContents(
 ): AsyncGenerator<Entry[]> {
   for (let start = 0; start < events.length; start += EVENTS_AT_ONCE) {
     const some = events.slice(start, start + EVENTS_AT_ONCE);
-    const rows = await store.read.proposal.findMany({
-      where: { workspaceId: some[0]?.workspaceId ?? 0, id: { in: some.flatMap((event) => event.proposalId ?? []) } },
-      select: { id: true, state: true },
-    });
-    const proposals = new Map(rows.map((row) => [row.id, parseState(row)]));
-
+    const proposals = await readProposals(
+      store,
+      some[0]?.workspaceId ?? 0,
+      some.flatMap((event) => event.proposalId ?? []),
+    );
     yield await Promise.all(
       some.map(async (event) => {
         const { workspaceId, proposalId } = event;

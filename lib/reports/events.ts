@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import type { Actor } from "../core/actor";
-import { EVENT_TYPES } from "../core/event";
+import { eventPattern, typesNamed } from "../core/event-pattern";
 import { closedObject, dateRange, optional, parseInput, text, word } from "../core/fields";
 import { requirePermission } from "../core/permissions";
 import { numberIn } from "../proposals/reference";
@@ -13,16 +13,9 @@ import type { Store } from "../store/store";
 const SCREEN_SIZE = 100;
 const STREAM_SIZE = 500;
 
-/** `proposal` and `proposal.*` both stand for every proposal event. */
-function typesNamed(pattern: string): string[] {
-  return EVENT_TYPES.filter((type) => type === pattern || type.startsWith(`${pattern.replace(/\.\*$/, "")}.`));
-}
-
 export const eventFilters = {
   ...dateRange,
-  type: optional(
-    word.refine((type) => typesNamed(type).length > 0, "No such event type. Try proposal.approved or proposal.*."),
-  ),
+  type: optional(eventPattern),
   actor: optional(word),
   proposal: optional(text.transform(numberIn).pipe(z.number("Must be a proposal's number or handle."))),
 };

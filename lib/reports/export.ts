@@ -2,11 +2,10 @@ import { createHash } from "node:crypto";
 import { z } from "zod";
 import type { Actor } from "../core/actor";
 import { closedObject, oneOf, optional, parseInput } from "../core/fields";
-import { spliceJson } from "../core/json/stringify";
 import { requirePermission } from "../core/permissions";
 import { refuseField } from "../core/refusal";
 import { iso } from "../core/time";
-import { eventText } from "../store/chain";
+import { hashedEventText } from "../store/chain";
 import type { Row } from "../store/database";
 import type { Store } from "../store/store";
 import { administer, logAction } from "../workspace/administer";
@@ -108,8 +107,7 @@ async function* asJsonl(store: Store, pages: AsyncIterable<Entry[]>, about: Abou
 }
 
 function lineOf(workspace: string, { event, extras }: Entry): string {
-  const text = eventText(workspace, { ...event, at: event.at.getTime() });
-  return `${escapeLineBreaks(spliceJson(text, { hash: JSON.stringify(event.hash), ...extras }))}\n`;
+  return `${escapeLineBreaks(hashedEventText(workspace, event, { ...extras }))}\n`;
 }
 
 /** JSON allows these unescaped, but Python and newer Node split lines at them. */

@@ -1,7 +1,7 @@
 import { type Identity, nameOf } from "../core/actor";
 import { sha256 } from "../core/digest";
 import type { AuditEvent, NewEvent } from "../core/event";
-import { canonicalJson } from "../core/json/stringify";
+import { canonicalJson, spliceJson } from "../core/json/stringify";
 import { iso } from "../core/time";
 import type { Row } from "./database";
 
@@ -51,4 +51,12 @@ export function toAuditEvent(row: Row.Event): AuditEvent {
   const actor = { type: row.actorType, [row.actorType === "user" ? "email" : "name"]: row.actor } as Identity;
   const { seq, type, door, proposalId, at, data } = row;
   return { seq, at: at.toISOString(), type, actor, door, proposal: proposalId, data: JSON.parse(data) } as AuditEvent;
+}
+
+/** An event as exports and webhooks carry it: the text that was hashed, with the hash and any other fields added. */
+export function hashedEventText(workspace: string, row: Row.Event, extras: Record<string, string> = {}): string {
+  return spliceJson(eventText(workspace, { ...row, at: row.at.getTime() }), {
+    hash: JSON.stringify(row.hash),
+    ...extras,
+  });
 }

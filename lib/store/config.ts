@@ -4,6 +4,15 @@ import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
 import { integerBetween, optional, parseInput } from "../core/fields";
+import { refuseField } from "../core/refusal";
+
+const hostAndPort = z.string().transform((entry, context) => {
+  const address = `http://${entry.replace(/^https?:\/\//i, "")}`;
+  const port = /:(\d+)\/?$/.exec(address)?.[1];
+  if (port && URL.canParse(address)) return `${new URL(address).hostname}:${Number(port)}`;
+  context.addIssue({ code: "custom", message: `${entry} must be a host and a port, such as localhost:5678.` });
+  return z.NEVER;
+});
 
 const environment = z.object({
   COUNTERSIGN_DATA: optional(z.string()),
@@ -23,12 +32,25 @@ const environment = z.object({
       .transform((url) => new URL(url).origin),
   ),
   COUNTERSIGN_HOST: optional(z.string().trim()),
+  COUNTERSIGN_ALLOWED_HOSTS: optional(
+    z
+      .string()
+      .transform((list): string[] => list.match(/[^\s,]+/g) ?? [])
+      .pipe(z.array(hostAndPort)),
+  ),
+  COUNTERSIGN_SMTP_URL: optional(
+    z.url({ protocol: /^smtps?$/, error: "Must be an address such as smtps://user:password@mail.example.com." }),
+  ),
+  COUNTERSIGN_MAIL_FROM: optional(z.string().trim().includes("@", "Must be an email address.")),
   COUNTERSIGN_RATE_LIMIT: optional(integerBetween(0, 1_000_000)),
   PORT: optional(integerBetween(0, 65_535)),
 });
 
 export function readConfig(variables: Record<string, string | undefined>) {
   const env = parseInput(environment, variables);
+  const { COUNTERSIGN_SMTP_URL: smtpUrl, COUNTERSIGN_MAIL_FROM: from } = env;
+  if (smtpUrl && !from)
+    throw refuseField("COUNTERSIGN_MAIL_FROM", "Required with COUNTERSIGN_SMTP_URL: the address that mail comes from.");
   return {
     // Service managers and .env files pass a leading "~" through unexpanded.
     dataFolder: resolve((env.COUNTERSIGN_DATA ?? "~/.countersign").replace(/^~(?=$|\/)/, homedir())),
@@ -39,6 +61,8 @@ export function readConfig(variables: Record<string, string | undefined>) {
     url: env.COUNTERSIGN_URL,
     host: env.COUNTERSIGN_HOST ?? "127.0.0.1",
     port: env.PORT ?? 3000,
+    allowedHosts: env.COUNTERSIGN_ALLOWED_HOSTS ?? [],
+    mail: smtpUrl && from ? { url: smtpUrl, from } : undefined,
     rateLimit: env.COUNTERSIGN_RATE_LIMIT ?? 200,
   };
 }

@@ -1,4 +1,5 @@
 import { SECOND } from "../core/time";
+import type { Alarm } from "./alarm";
 import type { Database } from "./database";
 import { log } from "./log";
 
@@ -28,6 +29,8 @@ interface Following {
  */
 export class Feed {
   draining = false;
+  /** Rung whenever this process adds to any log. */
+  readonly alarms = new Set<Alarm>();
   private readonly followed = new Map<number, Following>();
   private poll: NodeJS.Timeout | undefined;
 
@@ -50,7 +53,12 @@ export class Feed {
     return unsubscribe;
   }
 
-  wake(workspaceId: number): void {
+  announce(workspaceId: number): void {
+    for (const alarm of this.alarms) alarm.ring();
+    this.wake(workspaceId);
+  }
+
+  private wake(workspaceId: number): void {
     const following = this.followed.get(workspaceId);
     if (!following || following.queued) return;
     following.queued = true;

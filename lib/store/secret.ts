@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Refusal } from "../core/refusal";
 import type { Config } from "./config";
 
-type Purpose = "check" | "sessions" | "server-actions" | "set-up" | "audit-signing" | "secrets";
+type Purpose = "check" | "sessions" | "server-actions" | "set-up" | "audit-signing" | "secrets" | "result-tokens";
 
 /** One secret gives each purpose a key of its own. */
 export function deriveKey(secret: string, purpose: Purpose): Buffer {

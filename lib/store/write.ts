@@ -37,6 +37,7 @@ export class LockedWorkspace {
   version: number;
   lastProposal: number;
   head: ChainHead;
+  hasLogged = false;
   private readonly events: ChainedEvent[] = [];
   private readonly contents: Content[] = [];
 
@@ -58,6 +59,7 @@ export class LockedWorkspace {
     const linked = link(this.slug, this.head, event, this.now);
     this.events.push(linked);
     this.head = linked;
+    this.hasLogged = true;
   }
 
   keep(content: Content): void {
@@ -103,7 +105,9 @@ export async function write<Result>(
     for (const workspace of held.values()) await workspace.save();
     return outcome;
   });
-  for (const id of held.keys()) store.feed.wake(id);
+  for (const { id, hasLogged } of held.values()) {
+    if (hasLogged) store.feed.announce(id);
+  }
   return result;
 }
 

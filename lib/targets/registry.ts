@@ -1,18 +1,24 @@
 import { Refusal } from "../core/refusal";
-import type { TargetSettings } from "../core/settings/target-schema";
 import type { Store } from "../store/store";
 import type { Snapshot } from "../workspace/snapshot";
+import { FilesTarget } from "./files/files-target";
+import { HttpTarget } from "./http/http-target";
 import { SqlTarget } from "./sql/sql-target";
 import type { Target } from "./target";
-
-type Kind = new (store: Store, snapshot: Snapshot, name: string, settings: TargetSettings) => Target;
-
-const KINDS: Record<TargetSettings["kind"], Kind> = { sql: SqlTarget };
 
 /** Undefined for a name that is not configured, which an agent executes. */
 export function findTarget(store: Store, snapshot: Snapshot, name: string): Target | undefined {
   const settings = snapshot.policy.targets.get(name);
-  return settings && new KINDS[settings.kind](store, snapshot, name, settings);
+  switch (settings?.kind) {
+    case "sql":
+      return new SqlTarget(store, snapshot, name, settings);
+    case "http":
+      return new HttpTarget(store, snapshot, name, settings);
+    case "files":
+      return new FilesTarget(store, snapshot);
+    case undefined:
+      return undefined;
+  }
 }
 
 export function requireTarget(store: Store, snapshot: Snapshot, name: string): Target {

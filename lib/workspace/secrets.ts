@@ -45,3 +45,8 @@ export function openSecret(store: Store, snapshot: Snapshot, name: string): stri
   decipher.setAAD(labelOf(snapshot.id, name)).setAuthTag(bytes.subarray(12, 28));
   return Buffer.concat([decipher.update(bytes.subarray(28)), decipher.final()]).toString();
 }
+
+/** With its name, for an error that says which one to set. */
+export function namedSecret(store: Store, snapshot: Snapshot, name: string) {
+  return { name, value: openSecret(store, snapshot, name) };
+}

@@ -1,9 +1,9 @@
 import DataLoader from "dataloader";
 import type { Actor, AgentEntry, Role, Roster, Scope } from "../core/actor";
 import type { Authority } from "../core/policy/quorum";
-import { NO_RULES, type Policy } from "../core/policy/rule";
+import type { Policy } from "../core/policy/rule";
 import { Refusal } from "../core/refusal";
-import { compilePolicy } from "../core/settings/policy";
+import { compilePolicy, NO_RULES } from "../core/settings/policy";
 import type { Db } from "../store/database";
 import { placeholders } from "../store/insert-rows";
 import { perStore, type Store } from "../store/store";
@@ -93,9 +93,19 @@ async function snapshotAt(store: Store, db: Db, { id: workspaceId, slug, version
 }
 
 async function policyOf(db: Db, workspaceId: number, known: Policy = NO_RULES): Promise<Policy> {
-  const latest = await db.settings.findFirst({ where: { workspaceId }, orderBy: { version: "desc" } });
-  if (!latest) return NO_RULES;
-  return latest.version === known.version ? known : compilePolicy(latest.text, latest.version);
+  const latest = await db.settings.findFirst({
+    where: { workspaceId },
+    orderBy: { version: "desc" },
+    select: { version: true },
+  });
+  return policyAt(db, workspaceId, latest?.version ?? 0, known);
+}
+
+/** One version of the settings, compiled unless it is the one already `known`. */
+export async function policyAt(db: Db, workspaceId: number, version: number, known: Policy): Promise<Policy> {
+  if (version === known.version) return known;
+  const row = await db.settings.findUnique({ where: { workspaceId_version: { workspaceId, version } } });
+  return row ? compilePolicy(row.text, version) : NO_RULES;
 }
 
 /** The actor with the access that they have now, which may have changed since their request began. */

@@ -8,7 +8,7 @@ function side<Schema extends z.ZodType>(schema: Schema) {
   return schema.nullable().default(null);
 }
 
-const fileText = text.refine((value) => Buffer.byteLength(value) <= LIMITS.fileBytes, {
+export const fileText = text.refine((value) => Buffer.byteLength(value) <= LIMITS.fileBytes, {
   error: "A file may be at most 2 MB.",
   params: { pastLimit: true },
 });

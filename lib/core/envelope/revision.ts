@@ -6,7 +6,7 @@ import { canonicalJson, stringifyJson } from "../json/stringify";
 import { isObject, type Json, type JsonObject } from "../json/value";
 import { LIMITS } from "../limits";
 import { Refusal } from "../refusal";
-import { executorOf, type Staging, withStagedChanges } from "../targets/staging";
+import { executorOf, isRead, type Staging, withStagedChanges } from "../targets/staging";
 import type { Change } from "./changes";
 import { type Envelope, envelopeSchema } from "./schema";
 
@@ -39,6 +39,7 @@ export interface StagedRevision {
   hash: string;
   content: RevisionContent;
   envelope: Envelope;
+  outdated?: string | undefined;
 }
 
 export function readEnvelope(text: string): SentEnvelope {
@@ -54,19 +55,15 @@ export function checkEnvelope(json: Json, text = stringifyJson(json)): SentEnvel
   return { text, json, envelope: parseInput(envelopeSchema, json) };
 }
 
-/** With no `staging`, an agent executes the target, and the changes are those that it stated. */
+/** `target` is its fingerprint. With no `staging`, the changes are those that the agent stated. */
 export function stageRevision(
   sent: SentEnvelope,
   binding: Binding,
-  staging?: Staging & { target: string },
+  target = `agent:${sent.envelope.target_system.name}`,
+  staging?: Staging,
 ): StagedRevision {
   const id = randomUUID();
-  const {
-    changes = sent.envelope.changes ?? [],
-    evidence = [],
-    sealed = null,
-    target = `agent:${sent.envelope.target_system.name}`,
-  } = staging ?? {};
+  const { changes = sent.envelope.changes ?? [], evidence = [], sealed = null, outdated } = staging ?? {};
   const envelope = staging
     ? {
         ...withStagedChanges(sent.envelope, changes),
@@ -85,15 +82,16 @@ export function stageRevision(
       sealed,
     },
     envelope,
+    outdated,
   };
 }
 
 /** A stored revision's envelope as rules see it. */
 export function envelopeForRules(content: Pick<RevisionContent, "envelope" | "changes" | "target">): Envelope {
   const { envelope } = readEnvelope(content.envelope);
-  return executorOf(content.target) === "agent"
-    ? envelope
-    : withStagedChanges(envelope, parseStored(content.changes) as Change[]);
+  return isRead(executorOf(content.target))
+    ? withStagedChanges(envelope, parseStored(content.changes) as Change[])
+    : envelope;
 }
 
 /** What the server read may sit a few levels deeper than anything it would be sent. */

@@ -2,6 +2,7 @@ import { z } from "zod";
 import {
   closedObject,
   expecting,
+  httpUrl,
   id,
   instant,
   jsonObject,
@@ -72,8 +73,7 @@ export const envelopeSchema = closedObject({
   log_destination: optional(openObject({ type: optional(text), record: optional(id) })),
   changes: optional(changesSchema),
   plan: optional(jsonObject),
-  // Accepting an address that is never called would leave a workflow waiting for good.
-  callback_url: optional(z.never("This server makes no callbacks. Long-poll the proposal with ?wait=60 instead.")),
+  callback_url: optional(text.max(2_000, "At most 2,000 characters.").pipe(httpUrl)),
   metadata: optional(jsonObject),
 });
 

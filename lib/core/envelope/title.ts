@@ -11,7 +11,7 @@ export function titleOf(envelope: Envelope): string {
   return shorten(envelope.summary?.trim() ?? made, TITLE_LENGTH);
 }
 
-export function recordLabel({ affected_record: record }: Envelope): string | null {
+export function recordLabel({ affected_record: record }: Pick<Envelope, "affected_record">): string | null {
   const label = [record?.type, record?.id ?? record?.name].filter(Boolean).join(" ");
   return label ? shorten(label, TITLE_LENGTH) : null;
 }

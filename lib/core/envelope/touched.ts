@@ -1,13 +1,18 @@
-import { shortDigest } from "../digest";
-import { canonicalJson } from "../json/stringify";
+import { stringifyJson } from "../json/stringify";
 import type { Change } from "./changes";
 
-/** A key for each row and file that some changes touch. Two proposals that share one are after the same thing. */
-export function touchedBy(changes: Change[], { tenant, target }: { tenant: string | null; target: string }): string[] {
-  const keys = changes.flatMap((change) => {
-    if (change.kind === "json" || (change.kind === "row" && Object.keys(change.key).length === 0)) return [];
-    const thing = change.kind === "row" ? [change.table, change.key] : [change.path];
-    return shortDigest(canonicalJson([tenant, target, ...thing]));
-  });
-  return [...new Set(keys)];
+/** Something that a proposal changes: a row is named by its table and key, and a file by its path. */
+export interface Thing {
+  type: string;
+  id: string;
+}
+
+export function thingOf(change: Change): Thing | undefined {
+  if (change.kind === "json") return undefined;
+  if (change.kind === "file") return { type: "file", id: change.path };
+  const parts = Object.keys(change.key)
+    .sort()
+    .map((column) => change.key[column] ?? null)
+    .map((value) => (typeof value === "string" ? value : stringifyJson(value)));
+  return parts.length > 0 ? { type: change.table, id: parts.join(", ") } : undefined;
 }

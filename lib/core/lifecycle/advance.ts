@@ -5,23 +5,19 @@ import { catchUp } from "./catch-up";
 import { type Claim, claim } from "./claim";
 import { type Decide, decide } from "./decide";
 import { by, type Context, Draft } from "./draft";
-import {
-  type Checked,
-  checked,
-  type Defer,
-  defer,
-  type Finish,
-  finish,
-  type Settle,
-  type Start,
-  settle,
-  start,
-} from "./execute";
+import { type Checked, checked, type Defer, defer, type Settle, type Start, settle, start } from "./execute";
+import type { Finish } from "./finish";
+import { finish } from "./finish";
 import { refuse, refuseForStatus, requireAccess, requireHash, requireOwnership } from "./guards";
 import type { Proposal } from "./proposal";
-import { type Report, type Resolve, report, resolve } from "./report";
+import { type Report, report } from "./report";
+import type { Resend } from "./resend";
+import { resend } from "./resend";
+import type { Resolve } from "./resolve";
+import { resolve } from "./resolve";
 import { type Revise, revise } from "./revise";
 import { canMove } from "./status";
+import { markCallback } from "./waiting";
 
 interface Withdraw {
   type: "withdraw";
@@ -44,6 +40,7 @@ export type Command =
   | Comment
   | Start
   | Finish
+  | Resend
   | Defer
   | Checked
   | Settle
@@ -62,6 +59,8 @@ export function advance(proposal: Proposal, actor: Actor, command: Command, cont
   } catch (error) {
     if (error instanceof Refusal) return { draft, refusal: error };
     throw error;
+  } finally {
+    markCallback(draft, proposal);
   }
 }
 
@@ -77,6 +76,7 @@ const HANDLERS: { [Type in keyof Commands]: (draft: Draft, actor: Actor, command
   comment,
   start,
   finish,
+  resend,
   defer,
   checked,
   settle,

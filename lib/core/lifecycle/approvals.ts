@@ -1,3 +1,4 @@
+import { sameIdentity } from "../actor";
 import { type Authority, type Quorum, whyNotCounted } from "../policy/quorum";
 import type { Approval, Proposal } from "./proposal";
 
@@ -19,4 +20,14 @@ export function quorumsAreMet(proposal: Proposal, authority: Authority): boolean
 export function standingApprovals(proposal: Proposal, authority: Authority): Approval[] {
   const counted = new Set(proposal.policy.quorums.flatMap((quorum) => countedToward(quorum, proposal, authority)));
   return proposal.approvals.filter((approval) => counted.has(approval));
+}
+
+/** Whether this person's approval would bring a pending proposal closer to running. */
+export function awaits(proposal: Proposal, email: string, authority: Authority): boolean {
+  const person = { type: "user", email } as const;
+  return proposal.policy.quorums.some((quorum) => {
+    const given = countedToward(quorum, proposal, authority);
+    const isShort = given.length < quorum.required && !given.some(({ by }) => sameIdentity(by, person));
+    return isShort && whyNotCounted(person, quorum, proposal, authority) === null;
+  });
 }

@@ -1,19 +1,30 @@
 import type { StagedRevision } from "../envelope/revision";
+import type { Envelope } from "../envelope/schema";
 import { recordLabel, titleOf } from "../envelope/title";
+import { thingOf } from "../envelope/touched";
 import type { JsonObject } from "../json/value";
+import { LIMITS } from "../limits";
 import { statedRechecks } from "../policy/answerable";
 import type { Charge } from "../policy/budget";
 import { type Classification, classify } from "../policy/classify";
+import type { Facts } from "../policy/rule";
 import { Refusal, refuseField } from "../refusal";
-import { isManual } from "../targets/arguments";
+import { callbackFor } from "../settings/callbacks";
+import { commitOf } from "../targets/commit";
 import { targetFingerprint } from "../targets/fingerprint";
 import { executorOf } from "../targets/staging";
+import { shorten } from "../text";
 import { iso } from "../time";
 import { BY_SYSTEM, byRule, type Context, type Draft } from "./draft";
 import type { Proposal, RevisionHead } from "./proposal";
 
 type Lineage = Pick<RevisionHead, "number" | "edited" | "diffOutdated">;
 type Origin = Pick<Proposal, "agent" | "tenant" | "personOnly">;
+
+export function factsOf(envelope: Envelope, { agent, tenant }: Origin, lineage: Lineage, { roster }: Context): Facts {
+  const writesFiles = roster.agents.get(agent.name)?.scopes.includes("files:write") ?? false;
+  return { envelope, agent: agent.name, tenant, diffOutdated: lineage.diffOutdated, writesFiles };
+}
 
 /** The state that every revision starts from, the first included: classified afresh, with no approvals. */
 export function beginRevision(
@@ -33,7 +44,14 @@ export function beginRevision(
   if (content.target !== targetFingerprint(policy, envelope.target_system.name, envelope.target_system.operation)) {
     throw new Refusal("unavailable", "The settings changed while this was being staged. Send it again.");
   }
-  const facts = { envelope, agent: origin.agent.name, tenant: origin.tenant, diffOutdated: lineage.diffOutdated };
+  // Accepting an address that is never called would leave a workflow waiting for good.
+  if (envelope.callback_url && !callbackFor(policy, envelope.callback_url)) {
+    throw refuseField("callback_url", "It lies under no prefix that the settings list in callbacks.");
+  }
+
+  const facts = factsOf(envelope, origin, lineage, context);
+  const executor = executorOf(content.target);
+  const { type: logType, record: logRecord } = envelope.log_destination ?? {};
   const { classification, charges } = classify(facts, policy, { budgets, personOnly: origin.personOnly, charged: [] });
   const revision: RevisionHead = {
     number: lineage.number,
@@ -44,7 +62,7 @@ export function beginRevision(
     // The agent's summary described its own action, and may quote a value that has since been changed.
     title: titleOf(envelope) + (lineage.edited && content.sealed === null ? " (edited)" : ""),
     operation: envelope.target_system.operation,
-    executor: executorOf(content.target),
+    executor,
     target: content.target,
     record: recordLabel(envelope),
     recordId: envelope.affected_record?.id ?? null,
@@ -52,6 +70,9 @@ export function beginRevision(
     reversible: envelope.rollback?.reversible ?? null,
     expiresAt: statedExpiry,
     rechecks: statedRechecks(envelope),
+    files: executor === "files" ? envelope.changes?.flatMap((change) => thingOf(change)?.id ?? []) : undefined,
+    callback: envelope.callback_url,
+    logTo: logType ? { type: shorten(logType.trim().toLowerCase(), LIMITS.nameLength), record: logRecord } : undefined,
   };
   const state = {
     status: "pending",
@@ -59,6 +80,7 @@ export function beginRevision(
     revision,
     policy: classification,
     expiresAt: Math.min(statedExpiry ?? Number.POSITIVE_INFINITY, now + classification.expiresIn),
+    reminded: false,
     charged: [],
     approvals: [],
     decision: null,
@@ -81,8 +103,12 @@ export function describePolicy({ policy, expiresAt }: Proposal): JsonObject {
 }
 
 /** Acts on the outcome of a revision that has just been classified. */
-export function applyOutcome(draft: Draft, charges: Charge[]): void {
+export function applyOutcome(draft: Draft, charges: Charge[], outdated?: string): void {
   const { outcome, reason, rules } = draft.proposal.policy;
+  if (outdated && outcome !== "deny") {
+    draft.move("stale", "proposal.stale", BY_SYSTEM, { reason: outdated });
+    return;
+  }
   if (outcome !== "allow") {
     turnBack(draft);
     return;
@@ -96,9 +122,7 @@ export function applyOutcome(draft: Draft, charges: Charge[]): void {
 
 /** Has the server execute an approved proposal, if its target is the server's and waits for no call. */
 export function runUnlessManual(draft: Draft): void {
-  const { executor, operation } = draft.proposal.revision;
-  const capability = draft.context.policy.capabilities.get(operation);
-  if (executor !== "agent" && capability && !isManual(capability)) draft.update({ runAt: draft.context.now });
+  if (commitOf(draft.proposal, draft.context.policy) === "auto") draft.update({ runAt: draft.context.now });
 }
 
 /** Denies the proposal or sends it back, if that is what its policy says. */

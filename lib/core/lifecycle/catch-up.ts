@@ -1,10 +1,11 @@
 import { classify } from "../policy/classify";
 import { targetFingerprint } from "../targets/fingerprint";
+import { iso } from "../time";
 import { quorumsAreMet, standingApprovals } from "./approvals";
-import { describePolicy, pay, turnBack } from "./begin-revision";
+import { describePolicy, factsOf, pay, turnBack } from "./begin-revision";
 import { BY_SYSTEM, type Context, type Draft } from "./draft";
 import { personOnlyBecause } from "./keep-with-people";
-import { currentAttempt, type Proposal } from "./proposal";
+import { currentAttempt, type Proposal, reminderAt } from "./proposal";
 import { canMove, isAwaitingExecution } from "./status";
 
 /**
@@ -19,6 +20,7 @@ export function catchUp(draft: Draft): void {
   reclassify(draft);
   escalate(draft);
   reopenOnShortfall(draft);
+  remind(draft);
 }
 
 export function needsReclassifying(proposal: Proposal, { policy }: Pick<Context, "policy">): boolean {
@@ -40,13 +42,12 @@ function expire(draft: Draft): void {
   }
 }
 
+export function isRevoked({ agent }: Proposal, { roster }: Context): boolean {
+  return agent.generation !== null && roster.agents.get(agent.name)?.generation !== agent.generation;
+}
+
 function staleIfRevoked(draft: Draft): void {
-  const { agent, status } = draft.proposal;
-  if (
-    isAwaitingExecution(status) &&
-    agent.generation !== null &&
-    draft.context.roster.agents.get(agent.name)?.generation !== agent.generation
-  ) {
+  if (isAwaitingExecution(draft.proposal.status) && isRevoked(draft.proposal, draft.context)) {
     draft.move("stale", "proposal.stale", BY_SYSTEM, { reason: "The agent's key was revoked." });
   }
 }
@@ -66,12 +67,7 @@ function reclassify(draft: Draft): void {
   if (!needsReclassifying(before, context)) return;
   if (!context.envelope) throw new Error(`Proposal ${before.id} needs its envelope to be classified again`);
 
-  const facts = {
-    envelope: context.envelope,
-    agent: before.agent.name,
-    tenant: before.tenant,
-    diffOutdated: before.revision.diffOutdated,
-  };
+  const facts = factsOf(context.envelope, before, before.revision, context);
   const circumstances = { budgets: context.budgets, personOnly: before.personOnly, charged: before.charged };
   let { classification: policy, charges } = classify(facts, context.policy, circumstances);
   if (policy.outcome === "allow" && before.decision?.by.type !== "rule") {
@@ -114,4 +110,11 @@ function reopenOnShortfall(draft: Draft): void {
   draft.update({ approvals: standingApprovals(proposal, context), decision: null });
   const reason = "Its approval no longer meets today's rules and roles.";
   draft.move("pending", "proposal.reopened", BY_SYSTEM, { reason });
+}
+
+function remind(draft: Draft): void {
+  const { proposal, context } = draft;
+  if (proposal.status !== "pending" || proposal.reminded || context.now < reminderAt(proposal)) return;
+  draft.update({ reminded: true });
+  draft.record("proposal.expiring", BY_SYSTEM, { expires_at: iso(proposal.expiresAt) });
 }

@@ -29,6 +29,10 @@ export function byRule(name: string): Author & { actor: Identity } {
   return { actor: { type: "rule", name }, door: null };
 }
 
+export function byTarget(name: string): Author {
+  return { actor: { type: "target", name }, door: null };
+}
+
 /** A proposal's next state and what explains it. The proposal that it started from is never changed. */
 export class Draft {
   readonly events: NewEvent[] = [];

@@ -3,6 +3,7 @@ import type { Binding } from "../envelope/revision";
 import type { Classification } from "../policy/classify";
 import type { Recheck } from "../policy/rule";
 import type { Executor } from "../targets/staging";
+import { DAY } from "../time";
 import type { Finding } from "./rechecks";
 import type { Status } from "./status";
 
@@ -42,6 +43,10 @@ export interface RevisionHead {
   /** The envelope's own `expires_at`. */
   expiresAt: number | null;
   rechecks: Recheck[];
+  /** The workspace's files that it changes. */
+  files?: string[] | undefined;
+  callback?: string | undefined;
+  logTo?: { type: string; record?: string | undefined } | undefined;
   /** A person changed what the agent sent. */
   edited: boolean;
   /** That change left the agent's stated diff behind, so the diff was removed. */
@@ -65,9 +70,11 @@ export interface Attempt {
   resolution: { outcome: ExecutionOutcome; at: number; by: Identity; reason: string } | null;
   /** The rest is for the server's own attempts. This one says whether it tries again unasked. */
   resumes?: boolean;
-  receipt?: { table: string; id: string };
+  /** The target has answered that it has the call. */
+  isReceived?: true;
+  receipt?: { table: string; id: string } | undefined;
   /** Of the values that the target chose, which an undo needs. */
-  writtenHash?: string;
+  writtenHash?: string | undefined;
 }
 
 /** A proposal's whole state. Times are milliseconds since 1970. */
@@ -79,6 +86,8 @@ export interface Proposal extends Binding {
   createdAt: number;
   updatedAt: number;
   expiresAt: number;
+  /** Reviewers have been told that this revision is about to expire. */
+  reminded: boolean;
   /** The generation is null for a person's undo, which rests on no key. */
   agent: { name: string; generation: number | null };
   target: string;
@@ -118,6 +127,16 @@ export function currentAttempt(proposal: Proposal): Attempt | undefined {
   return proposal.attempts.find((attempt) => attempt.revision === proposal.revision.number);
 }
 
+/** Whether the proposal still waits to hear how this attempt went. */
+export function isUnderWay(proposal: Proposal, attempt: Attempt): boolean {
+  return attempt === currentAttempt(proposal) && (proposal.status === "executing" || proposal.status === "unknown");
+}
+
+/** With a quarter of its time left, or a day if that is less. */
+export function reminderAt({ expiresAt, revision }: Proposal): number {
+  return expiresAt - Math.floor(Math.min(DAY, (expiresAt - revision.createdAt) / 4));
+}
+
 /** When time alone will next change the proposal. */
 export function dueAt(proposal: Proposal): number | null {
   switch (proposal.status) {
@@ -125,7 +144,7 @@ export function dueAt(proposal: Proposal): number | null {
       const escalations = proposal.policy.quorums.flatMap(({ escalation }) =>
         escalation && !escalation.reached ? [proposal.revision.createdAt + escalation.after] : [],
       );
-      return Math.min(proposal.expiresAt, ...escalations);
+      return Math.min(proposal.reminded ? proposal.expiresAt : reminderAt(proposal), ...escalations);
     }
     case "needs_revision":
     case "approved":

@@ -2,6 +2,7 @@ import { type Identity, SYSTEM } from "../actor";
 import type { JsonObject } from "../json/value";
 import { isBuiltIn } from "../policy/answerable";
 import type { Recheck } from "../policy/rule";
+import { isRead } from "../targets/staging";
 import type { Draft } from "./draft";
 import type { Proposal } from "./proposal";
 
@@ -16,17 +17,16 @@ export const RECORD_UNCHANGED = "record_unchanged";
 
 /** The re-checks that the target, the envelope and the matching rules ask for, each once. */
 export function rechecksOf({ revision, policy, follows }: Proposal): DueRecheck[] {
-  const isServerSide = revision.executor !== "agent";
   // They are conditions for the change, which may be the very thing that made them false.
   const named = follows?.as === "undo" ? [] : [...revision.rechecks, ...policy.rechecks];
-  const asked = isServerSide
+  const asked = isRead(revision.executor)
     ? [{ condition: RECORD_UNCHANGED, source: null }, ...named.filter((check) => check.condition !== RECORD_UNCHANGED)]
     : named;
   const distinct = new Map(asked.map((check) => [`${check.source}\n${check.condition}`, check]));
   return [...distinct.values()].map(({ condition, source }) => ({
     condition,
     source,
-    answeredBy: isBuiltIn(condition, isServerSide)
+    answeredBy: isBuiltIn(condition, revision.executor)
       ? "server"
       : policy.sources.includes(source ?? "")
         ? "source"

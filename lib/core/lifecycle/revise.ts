@@ -59,5 +59,5 @@ export function revise(draft: Draft, actor: Actor, { hash, staged, changed, diff
     ...(leftOut && { left_out: leftOut }),
   };
   draft.record("proposal.revised", by(actor), { ...data, ...describePolicy(draft.proposal) });
-  applyOutcome(draft, charges);
+  applyOutcome(draft, charges, staged.outdated);
 }

@@ -9,6 +9,7 @@ import { requireOwnership } from "./guards";
 import { personOnlyBecause } from "./keep-with-people";
 import { type Proposal, successOf } from "./proposal";
 import { TURNED_DOWN } from "./status";
+import { markCallback } from "./waiting";
 
 const DUPLICATE_WINDOW = 10 * MINUTE;
 
@@ -68,6 +69,11 @@ export function asProposer(actor: Actor): Agent {
   return actor;
 }
 
+/** Files have scopes of their own, and those reach nothing else. */
+export function requireTargetScope(agent: Agent, target: string): void {
+  requirePermission(agent, target === "files" ? "proposeFiles" : "proposeActions");
+}
+
 /** Opens a proposal. `earlier` is the latest one with its key or, when it has none, with its fingerprint. */
 export function open(
   id: number,
@@ -106,7 +112,8 @@ export function open(
     ...describePolicy(proposal),
     ...(follows && { follows }),
   });
-  applyOutcome(draft, charges);
+  applyOutcome(draft, charges, staged.outdated);
+  markCallback(draft);
   return draft;
 }
 

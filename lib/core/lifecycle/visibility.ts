@@ -1,10 +1,11 @@
 import type { Actor, Agent } from "../actor";
+import { whyForbidden } from "../permissions";
 import { approversOf } from "../policy/quorum";
 import type { Proposal } from "./proposal";
 import { CLEARED } from "./status";
 
 export function isOwner(agent: Agent, proposal: Proposal): boolean {
-  return agent.scopes.includes("propose") && agent.name === proposal.agent.name;
+  return agent.name === proposal.agent.name && whyForbidden(agent, "propose") === null;
 }
 
 export function withinTenant(agent: Agent, proposal: Proposal): boolean {

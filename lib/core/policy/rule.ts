@@ -1,5 +1,7 @@
 import type Big from "big.js";
 import type { Envelope } from "../envelope/schema";
+import type { Folders } from "../files/folders";
+import type { CallbackSettings, WebhookSettings } from "../settings/outgoing-schema";
 import type { Capability, SourceSettings, TargetSettings } from "../settings/target-schema";
 import type { Outcome } from "./outcome";
 
@@ -10,6 +12,8 @@ export interface Facts {
   tenant: string | null;
   /** An edit has removed the diff, so nothing is known of `changes`: they are not simply none. */
   diffOutdated?: boolean;
+  /** The agent's key has the scope `files:write`. */
+  writesFiles?: boolean;
 }
 
 export interface Recheck {
@@ -58,15 +62,9 @@ export interface Policy {
   targets: ReadonlyMap<string, TargetSettings>;
   capabilities: ReadonlyMap<string, Capability>;
   sources: ReadonlyMap<string, SourceSettings>;
+  folders: Folders;
+  webhooks: ReadonlyMap<string, WebhookSettings>;
+  callbacks: readonly CallbackSettings[];
+  /** The name of the secret that holds Slack's incoming webhook. */
+  slack: string | null;
 }
-
-export const NO_RULES: Policy = {
-  version: 0,
-  default: "require_approval",
-  groups: new Map(),
-  rules: [],
-  rulesFor: () => [],
-  targets: new Map(),
-  capabilities: new Map(),
-  sources: new Map(),
-};

@@ -2,10 +2,12 @@ import { LRUCache } from "lru-cache";
 import { RE2JS } from "re2js";
 import type { Roster } from "../actor";
 import type { Envelope } from "../envelope/schema";
+import { directFolderRule, foldersFrom } from "../files/folders";
 import { ANY_EDITOR, names } from "../policy/quorum";
 import type { Facts, Policy, Rule } from "../policy/rule";
+import { BUILT_IN_TARGETS } from "../targets/staging";
 import { plural } from "../text";
-import { readSettings } from "./document";
+import { DEFAULT_SETTINGS, readSettings } from "./document";
 import type { RuleSettings } from "./schema";
 
 const NO_CLAIMS = { risk_class: undefined, policy_decision: undefined, approval: undefined, actor: undefined };
@@ -16,28 +18,37 @@ export function compilePolicy(text: string, version: number): Policy {
     .toSorted((a, b) => (a.name < b.name ? -1 : 1))
     .map((rule) => ({ rule: ruleFrom(rule), target: globs(rule.target), operation: globs(rule.operation) }));
 
+  const rules = selectable.map((one) => one.rule);
+  const folders = foldersFrom(settings.folders ?? {});
+  selectable.push({ rule: directFolderRule(folders), target: globs(["files"]), operation: globs(undefined) });
   const selections = new LRUCache<string, Rule[]>({ max: 1_000 });
   function rulesFor({ target_system: { name, operation } }: Envelope): Rule[] {
     const key = `${name}\n${operation}`;
-    let rules = selections.get(key);
-    if (!rules) {
-      rules = selectable.filter((one) => one.target(name) && one.operation(operation)).map((one) => one.rule);
-      selections.set(key, rules);
+    let selected = selections.get(key);
+    if (!selected) {
+      selected = selectable.filter((one) => one.target(name) && one.operation(operation)).map((one) => one.rule);
+      selections.set(key, selected);
     }
-    return rules;
+    return selected;
   }
 
   return {
     version,
     default: settings.default ?? "require_approval",
     groups: new Map(Object.entries(settings.groups ?? {})),
-    rules: selectable.map((one) => one.rule),
+    rules,
     rulesFor,
-    targets: new Map(Object.entries(settings.targets ?? {})),
+    targets: new Map([...Object.entries(settings.targets ?? {}), ...BUILT_IN_TARGETS]),
     capabilities: new Map(Object.entries(settings.capabilities ?? {})),
     sources: new Map(Object.entries(settings.sources ?? {})),
+    folders,
+    webhooks: new Map(Object.entries(settings.webhooks ?? {})),
+    callbacks: settings.callbacks ?? [],
+    slack: settings.slack?.secret ?? null,
   };
 }
+
+export const NO_RULES = compilePolicy(DEFAULT_SETTINGS, 0);
 
 function globs(patterns: string[] | undefined): (value: string) => boolean {
   if (!patterns) return () => true;

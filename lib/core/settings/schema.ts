@@ -1,22 +1,17 @@
 import Big from "big.js";
 import { z } from "zod";
 import { condition } from "../envelope/schema";
-import { closedObject, email, expecting, integerBetween, listOf, name, oneOf, text, word } from "../fields";
+import { closedObject, duration, email, expecting, integerBetween, listOf, name, oneOf, text, word } from "../fields";
+import { FOLDER_MODES } from "../files/folders";
+import { anyPath } from "../files/path";
 import { isNumber } from "../json/value";
 import { LIMITS } from "../limits";
 import { compileAmount, compileCondition, type Expression, problemIn } from "../policy/cel/compile";
 import { OUTCOMES } from "../policy/outcome";
-import { DAY, parseDuration } from "../time";
+import { callbackSchema, slackSchema, webhookSchema } from "./outgoing-schema";
 import { capabilitySchema, mapOf, sourceSchema, targetSchema } from "./target-schema";
 
 // Inside a rule, a key left blank is an error and never absent: a blank `when` or `limit` would allow everything.
-
-const duration = z.string(expecting("a length of time, such as 30m, 4h or 7d")).transform((value, context) => {
-  const length = parseDuration(value) ?? 0;
-  if (length > 0 && length <= 366 * DAY) return length;
-  context.addIssue({ code: "custom", message: "Must be a length of time up to a year, such as 30m, 4h or 7d." });
-  return z.NEVER;
-});
 
 function expression<Value>(compile: (source: string) => Expression<Value>) {
   return z
@@ -103,6 +98,10 @@ export const settingsSchema = closedObject({
     capabilitySchema,
   ).nullish(),
   sources: mapOf(word, sourceSchema).nullish(),
+  folders: mapOf(anyPath, oneOf(FOLDER_MODES)).nullish(),
+  webhooks: mapOf(word, webhookSchema).nullish(),
+  callbacks: listOf(callbackSchema, 100).nullish(),
+  slack: slackSchema.nullish(),
 });
 
 export type Settings = z.output<typeof settingsSchema>;

@@ -1,5 +1,6 @@
 import type { JsonPath } from "../json/leaves";
 import { PLACEHOLDER } from "../targets/arguments";
+import { BUILT_IN_TARGETS } from "../targets/staging";
 import type { Problem } from "./consistency";
 import type { Settings } from "./schema";
 import type { Capability } from "./target-schema";
@@ -9,16 +10,21 @@ const BOUND = ["tenant", "principal", "record_id"];
 
 export function targetProblems({ targets, capabilities, sources }: Settings): Problem[] {
   const unknownTarget = (target: string): Problem[] =>
-    Object.hasOwn(targets ?? {}, target)
+    targets?.[target]?.kind === "sql"
       ? []
-      : [{ path: ["target"], message: `No target is named ${target}. Add it under targets.` }];
+      : [{ path: ["target"], message: `No target is named ${target}, of kind sql. Add it under targets.` }];
   const under = (prefix: JsonPath, problems: Problem[]) =>
     problems.map(({ path, message }) => ({ path: [...prefix, ...path], message }));
   return [
     ...Object.entries(capabilities ?? {}).flatMap(([name, one]) =>
       under(["capabilities", name], [...unknownTarget(one.target), ...problemsOf(one)]),
     ),
-    ...Object.entries(sources ?? {}).flatMap(([name, one]) => under(["sources", name], unknownTarget(one.target))),
+    ...Object.entries(sources ?? {}).flatMap(([name, one]) =>
+      one.kind === "sql" ? under(["sources", name], unknownTarget(one.target)) : [],
+    ),
+    ...Object.keys(targets ?? {})
+      .filter((name) => BUILT_IN_TARGETS.has(name))
+      .map((name) => ({ path: ["targets", name], message: "This is the name of a built-in target. Choose another." })),
   ];
 }
 

@@ -1,9 +1,11 @@
 import { z } from "zod";
-import { closedObject, expecting, integerBetween, oneOf, text, word } from "../fields";
+import { closedObject, duration, expecting, httpUrl, integerBetween, oneOf, text, word } from "../fields";
 import type { Json } from "../json/value";
+import { isObject } from "../json/value";
 import { LIMITS } from "../limits";
 import { ARGUMENT_TYPE } from "../targets/arguments";
 import { parseNamedQuery } from "../targets/named-query";
+import { MINUTE, SECOND } from "../time";
 
 const BINDINGS = ["tenant", "principal", "title", "reason", "evidence", "now"] as const;
 
@@ -46,9 +48,39 @@ const query = text.transform((source, context) => {
   return parsed ?? z.NEVER;
 });
 
-export const targetSchema = closedObject({ kind: oneOf(["sql"]), secret: secretName });
+/** An object whose `kind` says which other fields it has. */
+function byKind<const Kinds extends Record<string, z.ZodType>>(kinds: Kinds) {
+  const names = Object.keys(kinds).join(" or ");
+  return z.unknown().transform((value, context): z.output<Kinds[keyof Kinds]> => {
+    const kind = isObject(value) ? String(value.kind).trim().toLowerCase() : "";
+    const parsed = Object.hasOwn(kinds, kind) ? kinds[kind]?.safeParse(value) : undefined;
+    if (parsed?.success) return parsed.data as z.output<Kinds[keyof Kinds]>;
+    for (const { path, message } of parsed?.error.issues ?? [{ path: ["kind"], message: `Must be ${names}.` }]) {
+      context.addIssue({ code: "custom", path, message });
+    }
+    return z.NEVER;
+  });
+}
 
-export const sourceSchema = closedObject({ kind: oneOf(["sql"]), target: word, conditions: mapOf(text, query) });
+const commit = oneOf(["auto", "manual"]).default("auto");
+const timeout = duration.refine((length) => length <= 2 * MINUTE, "At most 2m.");
+const endpoint = { kind: oneOf(["http"]), url: httpUrl, secret: secretName };
+
+export const targetSchema = byKind({
+  sql: closedObject({ kind: oneOf(["sql"]), secret: secretName }),
+  http: closedObject({
+    ...endpoint,
+    idempotent: z.boolean(expecting("true or false")).default(false),
+    commit,
+    timeout: timeout.default(30 * SECOND),
+    lease: duration.default(5 * MINUTE),
+  }),
+});
+
+export const sourceSchema = byKind({
+  sql: closedObject({ kind: oneOf(["sql"]), target: word, conditions: mapOf(text, query) }),
+  http: closedObject({ ...endpoint, timeout: timeout.default(5 * SECOND) }),
+});
 
 export const capabilitySchema = closedObject({
   target: word,
@@ -66,7 +98,7 @@ export const capabilitySchema = closedObject({
   audit_table: tableName.default("countersign_receipts"),
   context: mapOf(text, query).default({}),
   agents: z.array(word, expecting("a list of agents")).optional(),
-  commit: oneOf(["auto", "manual"]).default("auto"),
+  commit,
   returns: mapOf(
     argumentName,
     exactlyOne({
@@ -78,7 +110,8 @@ export const capabilitySchema = closedObject({
   ).optional(),
 });
 
-export type TargetSettings = z.output<typeof targetSchema>;
+export type TargetSettings = z.output<typeof targetSchema> | { kind: "files" };
+export type SettingsOf<Kind extends TargetSettings["kind"]> = Extract<TargetSettings, { kind: Kind }>;
 export type SourceSettings = z.output<typeof sourceSchema>;
 export type Capability = z.output<typeof capabilitySchema>;
 export type ValueSource = z.output<typeof valueSource>;

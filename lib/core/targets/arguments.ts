@@ -3,7 +3,6 @@ import { closedObject, expecting, listOf, parseInput, text } from "../fields";
 import { stringifyJson } from "../json/stringify";
 import { fieldOf, isNumber, type Json, type JsonObject } from "../json/value";
 import { LIMITS } from "../limits";
-import type { Capability } from "../settings/target-schema";
 
 export const ARGUMENT_TYPE = /^(string|integer|number|boolean)(\[\])?(\?)?$/;
 
@@ -38,9 +37,4 @@ export function fillTemplate(template: string, values: JsonObject): string {
   const show = (value: Json): string =>
     Array.isArray(value) ? value.map(show).join(", ") : typeof value === "string" ? value : stringifyJson(value);
   return template.replace(PLACEHOLDER, (_placeholder, name: string) => show(fieldOf(values, name) ?? ""));
-}
-
-/** Late arguments come with the execute call, so a capability that has any waits for it. */
-export function isManual({ commit, late_args: late }: Capability): boolean {
-  return commit === "manual" || Object.keys(late).length > 0;
 }

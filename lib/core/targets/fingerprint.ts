@@ -8,6 +8,8 @@ import type { Policy } from "../policy/rule";
 export function targetFingerprint({ targets, capabilities }: Policy, name: string, operation: string): string {
   const target = targets.get(name);
   if (!target) return `agent:${name}`;
-  const { description: _description, summary: _summary, ...behaviour } = capabilities.get(operation) ?? {};
+  if (target.kind === "http") return `http:${shortDigest(JSON.stringify([name, target.url]))}`;
+  const capability = target.kind === "sql" ? capabilities.get(operation) : undefined;
+  const { description: _description, summary: _summary, ...behaviour } = capability ?? {};
   return `${target.kind}:${shortDigest(JSON.stringify([name, target, behaviour]))}`;
 }

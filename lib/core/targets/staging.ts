@@ -1,8 +1,17 @@
 import type { Change } from "../envelope/changes";
 import type { Envelope } from "../envelope/schema";
+import { thingOf } from "../envelope/touched";
 import type { JsonObject } from "../json/value";
+import type { TargetSettings } from "../settings/target-schema";
 
-export type Executor = "agent" | "sql";
+export type Executor = "agent" | TargetSettings["kind"];
+
+export const BUILT_IN_TARGETS: ReadonlyMap<string, TargetSettings> = new Map([["files", { kind: "files" }]]);
+
+/** Whether the server reads such a target for itself, rather than take the agent's word for what would change. */
+export function isRead(executor: Executor): boolean {
+  return executor !== "agent" && executor !== "http";
+}
 
 /** Something that the server read for itself. */
 export type ReadEvidence = { name: string; summary: string; rows: JsonObject[] };
@@ -15,6 +24,8 @@ export interface Staging {
   sealed: string;
   title: string;
   reversible: boolean;
+  /** Why it is stale from the start, if so. */
+  outdated?: string | undefined;
 }
 
 /** A staged row that is no longer as it was read. */
@@ -27,14 +38,13 @@ export type Drift = {
 };
 
 export function executorOf(targetFingerprint: string): Executor {
-  return targetFingerprint.startsWith("sql:") ? "sql" : "agent";
+  return targetFingerprint.slice(0, targetFingerprint.indexOf(":")) as Executor;
 }
 
 /** Where the server has read the target, rules and cards go by what it read and not by what the agent said. */
 export function withStagedChanges(envelope: Envelope, changes: Change[]): Envelope {
   const [only] = changes;
-  const key = changes.length === 1 && only?.kind === "row" ? Object.values(only.key) : [];
-  const record =
-    only?.kind === "row" ? { type: only.table, id: key.length > 0 ? key.join(", ") : undefined } : undefined;
-  return { ...envelope, changes, affected_record: record };
+  const table = only?.kind === "row" ? { type: only.table } : undefined;
+  const record = (only && changes.length === 1 && thingOf(only)) || table;
+  return { ...envelope, changes, affected_record: record && { ...record } };
 }

@@ -4,9 +4,11 @@ import type { Json, JsonObject } from "../json/value";
 import { countedToward } from "../lifecycle/approvals";
 import { type Attempt, currentAttempt, type Proposal, successOf } from "../lifecycle/proposal";
 import { rechecksOf } from "../lifecycle/rechecks";
+import { awaitsReceipt } from "../lifecycle/resolve";
 import { approversOf } from "../policy/quorum";
-import { isManual } from "../targets/arguments";
+import { capabilityOf, commitOf } from "../targets/commit";
 import type { Drift, ReadEvidence } from "../targets/staging";
+import { isRead } from "../targets/staging";
 import { iso } from "../time";
 import { nextStep } from "./next-step";
 import { decisionView, type Setting, summaryOf } from "./summary";
@@ -27,17 +29,9 @@ export function executionOf(proposal: Proposal, attempt: Attempt) {
     lease_expires_at: iso(attempt.leaseUntil),
     finished_at: ending ? iso(ending.at) : null,
     receipt: attempt.receipt ?? null,
+    can_undo: attempt.writtenHash !== undefined,
     resolution: resolution && { ...resolution, at: iso(resolution.at) },
   };
-}
-
-/** How a server-side target comes to run once it is approved. */
-function commitOf(
-  { revision }: Proposal,
-  { policy }: Setting,
-): { commit?: "auto" | "manual"; late_args?: Record<string, string> } {
-  const capability = revision.executor === "agent" ? undefined : policy.capabilities.get(revision.operation);
-  return capability ? { commit: isManual(capability) ? "manual" : "auto", late_args: capability.late_args } : {};
 }
 
 /** Everything in the answer but the parts that are stored as text and spliced in. */
@@ -46,9 +40,12 @@ export function detailOf(proposal: Proposal, setting: Setting) {
   return Object.assign(summaryOf(proposal, setting), {
     status_reason: proposal.note,
     follows: proposal.follows,
-    changes_source: proposal.revision.executor === "agent" ? "agent" : "target",
+    changes_source: isRead(proposal.revision.executor) ? "target" : "agent",
+    target_kind: proposal.revision.executor,
     runs_at: proposal.status === "approved" && proposal.runAt !== null ? iso(proposal.runAt) : null,
-    ...commitOf(proposal, setting),
+    commit: commitOf(proposal, setting.policy),
+    awaits_receipt: proposal.status === "unknown" && awaitsReceipt(proposal, setting.policy),
+    late_args: capabilityOf(proposal, setting.policy)?.late_args,
     changes_outdated: proposal.revision.diffOutdated,
     policy_decision: {
       status: policy.outcome,

@@ -12,6 +12,9 @@ export function nextStep(proposal: Proposal): string {
     if (status === "approved" && proposal.runAt === null) {
       return `Approved: have the server run it with POST ${path}/execute.`;
     }
+    if (status === "unknown" && proposal.runAt === null) {
+      return "It may or may not have run, so do not retry: its target or a person will say which.";
+    }
     if (["approved", "executing", "unknown"].includes(status)) {
       return `The server is running it: wait for the outcome with GET ${path}?wait=60.`;
     }

@@ -1,94 +1,111 @@
 import { randomUUID } from "node:crypto";
-import { type Actor, nameOf, type System } from "../../core/actor";
+import type { Actor } from "../../core/actor";
+import { systemIn } from "../../core/actor";
+import { envelopeForRules } from "../../core/envelope/revision";
 import type { JsonObject } from "../../core/json/value";
 import { requireAnswered } from "../../core/lifecycle/claim";
-import type { Ending } from "../../core/lifecycle/execute";
-import { currentAttempt, type Proposal } from "../../core/lifecycle/proposal";
-import { perStore, type Store } from "../../store/store";
+import type { Start } from "../../core/lifecycle/execute";
+import type { Finish } from "../../core/lifecycle/finish";
+import type { Proposal } from "../../core/lifecycle/proposal";
+import { currentAttempt } from "../../core/lifecycle/proposal";
+import type { Resend } from "../../core/lifecycle/resend";
+import { Refusal } from "../../core/refusal";
+import type { Store } from "../../store/store";
+import { perStore } from "../../store/store";
 import { findTarget, requireTarget } from "../../targets/registry";
-import { contentOf, type Loaded } from "../present";
+import type { OutsideTarget } from "../../targets/target";
+import type { Loaded } from "../present";
+import { contentOf } from "../present";
 import { runCommand } from "../run-command";
-import { askSources, sourcedRechecks, subjectOf } from "./sources";
+import { applyInside } from "./inside";
+import type { Application } from "./run";
+import { runOf } from "./run";
+import { askSources, sourcedRechecks } from "./sources";
 
 /** The claims that this process is carrying out, which therefore need no recovery. */
 const underWayOf = perStore("attempts-under-way", () => new Set<string>());
 
-export function systemIn(workspaceId: number): System {
-  return { type: "system", door: "worker", workspaceId };
-}
-
-function approverOf({ approvals, decision }: Proposal): string {
-  const approvers = approvals.length > 0 ? approvals : decision ? [decision] : [];
-  return approvers.map(({ by }) => (by.type === "user" ? nameOf(by) : `${by.type}:${nameOf(by)}`)).join(", ");
-}
-
-/** One try at an approved proposal. The target is called between two commands, as a claimer's would be. */
-export async function attempt(store: Store, actor: Actor, loaded: Loaded, lateArguments: JsonObject): Promise<Loaded> {
+/** One try at an approved proposal. */
+export async function attempt(store: Store, actor: Actor, found: Loaded, lateArguments: JsonObject): Promise<Loaded> {
+  const content = await contentOf(store, found);
+  const loaded = { ...found, content };
   const { proposal, snapshot } = loaded;
-  const {
-    id,
-    revision: { hash },
-  } = proposal;
-  const content = await contentOf(store, loaded);
-  const run = { ...subjectOf(proposal, content), sealed: content.sealed ?? "", lateArguments };
+  const { hash } = proposal.revision;
   const target = requireTarget(store, snapshot, proposal.target);
-  await target.probe(run);
+  await target.probe?.({ envelope: envelopeForRules(content), sealed: content.sealed ?? "", lateArguments });
 
-  const rechecks = sourcedRechecks(loaded);
-  const elsewhere = rechecks.filter((check) => check.target !== proposal.target);
-  const answers = await askSources(store, snapshot, elsewhere, run);
-  if (answers.some(({ passed }) => passed === false)) {
-    return runCommand(store, actor, id, { type: "checked", hash, findings: answers, drift: [] });
+  const elsewhere = sourcedRechecks(loaded).filter((check) => check.target !== proposal.target);
+  const findings = await askSources(store, loaded, elsewhere);
+  if (findings.some(({ passed }) => passed === false)) {
+    return runCommand(store, actor, proposal.id, { type: "checked", hash, findings, drift: [] });
   }
-  requireAnswered(proposal, answers, elsewhere);
+  requireAnswered(proposal, findings, elsewhere);
 
   const claimId = randomUUID();
+  const start: Start = { type: "start", hash, claimId, settingsVersion: snapshot.policy.version, lease: 0, findings };
+  const runFor = (started: Proposal) => runOf(store, { ...loaded, proposal: started }, claimId, lateArguments);
+  const finished =
+    "applyInside" in target
+      ? await applyInside(store, actor, { id: proposal.id, start, target, runFor })
+      : await applyOutside(store, actor, { id: proposal.id, start: { ...start, lease: target.lease }, target, runFor });
+  return finished.proposal.revision.hash === hash ? { ...finished, content } : finished;
+}
+
+/** The target is called between two commands, as a claimer's would be. */
+async function applyOutside(
+  store: Store,
+  actor: Actor,
+  { id, start, target, runFor }: Application<OutsideTarget, Start | Resend>,
+) {
+  const { claimId } = start;
   underWayOf(store).add(claimId);
   try {
-    const started = (
-      await runCommand(store, actor, id, { type: "start", hash, claimId, settingsVersion: snapshot.policy.version })
-    ).proposal;
-    const { ending, findings } = await target.apply({
-      ...run,
-      id: content.id,
-      attempt: started.tries,
-      proposal: id,
-      hash,
-      approver: approverOf(started),
-      rechecks: rechecks.filter((check) => check.target === proposal.target),
-      hasExpired: () => store.clock.now() >= started.expiresAt,
-    });
-    const finished = await runCommand(store, systemIn(snapshot.id), id, {
-      type: "finish",
-      claimId,
-      ending,
-      findings: [...findings, ...answers],
-    });
-    return finished.proposal.revision.hash === hash ? { ...finished, content } : finished;
+    const { proposal } = await runCommand(store, actor, id, start);
+    const { ending, findings } = await target.apply(runFor(proposal));
+    const finish: Finish = { type: "finish", claimId, ending, findings: [...findings, ...start.findings] };
+    return await runCommand(store, systemIn(actor.workspaceId), id, finish);
   } finally {
     underWayOf(store).delete(claimId);
   }
 }
 
-/** Asks the target what became of an attempt whose node went quiet. Says whether anything could be learnt. */
-export async function recover(store: Store, loaded: Loaded): Promise<boolean> {
-  const { proposal, snapshot } = loaded;
-  const { claimId = "", hash = "" } = currentAttempt(proposal) ?? {};
+/** Deals with an attempt whose outcome is not known. Says whether anything could be learnt. */
+export async function recover(store: Store, found: Loaded): Promise<boolean> {
+  const { proposal, snapshot } = found;
+  const { claimId = "", hash = "", isReceived = false } = currentAttempt(proposal) ?? {};
   if (underWayOf(store).has(claimId)) return false;
-  const { id, sealed } = await contentOf(store, loaded);
-  const gone: Ending = {
+
+  const loaded = { ...found, content: await contentOf(store, found) };
+  const system = systemIn(snapshot.id);
+  const configured = findTarget(store, snapshot, proposal.target);
+  const isSameKind = snapshot.policy.targets.get(proposal.target)?.kind === proposal.revision.executor;
+  const target = isSameKind && configured && "recover" in configured ? configured : undefined;
+
+  if (target?.isIdempotent && proposal.status === "unknown" && !isReceived) {
+    const findings = await askSources(store, loaded, sourcedRechecks(loaded));
+    const start: Resend = { type: "resend", claimId, lease: target.lease, findings };
+    const runFor = (now: Proposal) => runOf(store, { ...loaded, proposal: now }, claimId, {});
+    await applyOutside(store, system, { id: proposal.id, start, target, runFor }).catch((error) => {
+      // The writer has recorded why it is not sent again.
+      if (!(error instanceof Refusal)) throw error;
+    });
+    return true;
+  }
+
+  const { id, sealed } = loaded.content;
+  const ending = (await target?.recover({
+    id,
+    sealed: sealed ?? "",
+    attempt: proposal.tries,
+    proposal: proposal.id,
+    hash,
+    isReceived,
+  })) ?? {
     outcome: "unknown",
-    reason: "Its target is no longer in the settings, so its receipt cannot be read.",
+    reason: "Its target is no longer in the settings, so it cannot be asked.",
+    isFinal: proposal.revision.executor === "http",
   };
-  const ending =
-    (await findTarget(store, snapshot, proposal.target)?.recover({
-      id,
-      sealed: sealed ?? "",
-      attempt: proposal.tries,
-      proposal: proposal.id,
-      hash,
-    })) ?? gone;
   if (ending === "running") return false;
-  await runCommand(store, systemIn(snapshot.id), proposal.id, { type: "finish", claimId, ending, findings: [] });
+  await runCommand(store, system, proposal.id, { type: "finish", claimId, ending, findings: [] });
   return true;
 }

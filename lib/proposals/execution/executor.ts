@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { systemIn } from "../../core/actor";
 import { Refusal } from "../../core/refusal";
 import { SECOND } from "../../core/time";
+import { executorAlarmOf } from "../../store/alarm";
 import { log } from "../../store/log";
 import type { Store } from "../../store/store";
 import { runCommand } from "../run-command";
 import { visit } from "../worker";
-import { alarmOf } from "./alarm";
-import { attempt, recover, systemIn } from "./attempt";
+import { attempt, recover } from "./attempt";
 
 const INTERVAL = SECOND / 2;
 /** Fewer than a target's connections, so that staging is never starved by commits. */
@@ -42,7 +43,7 @@ async function carryOut(store: Store, job: Job): Promise<void> {
  * writer picks the winner.
  */
 export async function runExecutor(store: Store, signal: AbortSignal): Promise<void> {
-  const alarm = alarmOf(store);
+  const alarm = executorAlarmOf(store);
   const running = new Map<Job, Promise<void>>();
   const isFull = ({ workspaceId, target }: Job) =>
     [...running.keys()].filter((job) => job.workspaceId === workspaceId && job.target === target).length >=

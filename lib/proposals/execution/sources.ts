@@ -1,47 +1,56 @@
-import { envelopeForRules, type RevisionContent } from "../../core/envelope/revision";
-import type { Proposal } from "../../core/lifecycle/proposal";
-import { type DueRecheck, type Finding, rechecksOf } from "../../core/lifecycle/rechecks";
+import type { DueRecheck, Finding } from "../../core/lifecycle/rechecks";
+import { rechecksOf } from "../../core/lifecycle/rechecks";
+import type { Recheck } from "../../core/policy/rule";
 import { Refusal } from "../../core/refusal";
 import type { Store } from "../../store/store";
+import { askOverHttp } from "../../targets/http/http-source";
 import { requireTarget } from "../../targets/registry";
-import type { Subject } from "../../targets/target";
-import type { Snapshot } from "../../workspace/snapshot";
 import type { Loaded } from "../present";
+import { contentOf, present } from "../present";
+import { subjectOf } from "./run";
 
-export function subjectOf({ agent, tenant, principal }: Proposal, content: RevisionContent): Subject {
-  return { agent: agent.name, tenant, principal, envelope: envelopeForRules(content) };
-}
+type Sourced = DueRecheck & { source: string; target: string | null };
 
-/** The re-checks that configured sources answer, each with the target that its source reads. */
-export function sourcedRechecks({ proposal, snapshot }: Loaded): (DueRecheck & { target: string })[] {
-  return rechecksOf(proposal).flatMap((check) => {
-    const target = snapshot.policy.sources.get(check.source ?? "")?.target;
-    return check.answeredBy === "source" && target ? { ...check, target } : [];
+/** The re-checks that configured sources answer, each with the target that its source reads, if it reads one. */
+export function sourcedRechecks({ proposal, snapshot }: Loaded): Sourced[] {
+  return rechecksOf(proposal).flatMap(({ source, ...check }) => {
+    const settings = snapshot.policy.sources.get(source ?? "");
+    if (check.answeredBy !== "source" || !source || !settings) return [];
+    return { ...check, source, target: settings.kind === "sql" ? settings.target : null };
   });
 }
 
 /** A source that cannot answer gives a finding that says so, which is never a pass. */
-export async function askSources(
-  store: Store,
-  snapshot: Snapshot,
-  rechecks: ReturnType<typeof sourcedRechecks>,
-  subject: Subject,
-): Promise<Finding[]> {
-  const answers = rechecks.map(({ condition, source, target }) =>
-    requireTarget(store, snapshot, target)
-      .answer([{ condition, source }], subject)
-      .catch((error): Finding[] => {
-        if (!(error instanceof Refusal)) throw error;
-        // A database's own message may quote a value, and this one goes in the log.
-        return [
-          {
-            condition,
-            source,
-            passed: null,
-            detail: error.details.issues ? `Target ${target} refused its query.` : error.message,
-          },
-        ];
-      }),
-  );
+export async function askSources(store: Store, loaded: Loaded, rechecks: Sourced[]): Promise<Finding[]> {
+  const answers = [...loaded.snapshot.policy.sources].map(async ([source, settings]) => {
+    const own = rechecks.filter((check) => check.source === source);
+    if (own.length === 0) return [];
+    if (settings.kind === "sql")
+      return (await Promise.all(own.map((check) => askTarget(store, loaded, settings.target, check)))).flat();
+    const conditions = own.map(({ condition }) => condition);
+    return askOverHttp(store, loaded.snapshot, {
+      source,
+      settings,
+      conditions,
+      proposal: await present(store, loaded),
+    });
+  });
   return (await Promise.all(answers)).flat();
+}
+
+async function askTarget(
+  store: Store,
+  loaded: Loaded,
+  name: string,
+  { condition, source }: Recheck,
+): Promise<Finding[]> {
+  const subject = subjectOf(loaded.proposal, await contentOf(store, loaded));
+  try {
+    return (await requireTarget(store, loaded.snapshot, name).answer?.([{ condition, source }], subject)) ?? [];
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    // A database's own message may quote a value, and this one goes in the log.
+    const detail = error.details.issues ? `Target ${name} refused its query.` : error.message;
+    return [{ condition, source, passed: null, detail }];
+  }
 }

@@ -2,7 +2,6 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Actor } from "../../core/actor";
 import { envelopeForRules, type StagedRevision } from "../../core/envelope/revision";
 import type { Envelope } from "../../core/envelope/schema";
-import { touchedBy } from "../../core/envelope/touched";
 import { advance, type Command } from "../../core/lifecycle/advance";
 import { needsReclassifying } from "../../core/lifecycle/catch-up";
 import type { Context, Draft } from "../../core/lifecycle/draft";
@@ -13,6 +12,7 @@ import type { Refusal } from "../../core/refusal";
 import type { Row } from "../../store/database";
 import type { LockedWorkspace } from "../../store/write";
 import { asOf, lockedSnapshot, type Snapshot } from "../../workspace/snapshot";
+import { touchedBy } from "../touches";
 import { Ledger } from "./ledger";
 import { insertRevisions, insertTouches, loadById, loadLatest, type StoredRevision, saveProposals } from "./tables";
 
@@ -41,6 +41,13 @@ export async function runBatch(workspace: LockedWorkspace, tasks: Task[]): Promi
   });
   await batch.save();
   return results;
+}
+
+/** For work that already holds the lock. */
+export async function runAlone(workspace: LockedWorkspace, task: Task): Promise<Answer> {
+  const [result] = await runBatch(workspace, [task]);
+  if (result?.status !== "fulfilled") throw result?.reason;
+  return result.value;
 }
 
 class Batch {
@@ -150,7 +157,7 @@ class Batch {
       this.envelopes.set(proposal.id, staged.envelope);
       const [proposalId, revision] = [proposal.id, proposal.revision.number];
       this.revisions.push({ proposalId, number: revision, hash: staged.hash, content: staged.content });
-      for (const key of touchedBy(staged.envelope.changes ?? [], proposal)) {
+      for (const key of touchedBy(staged.envelope.changes ?? [], proposal.tenant)) {
         this.touches.push({ key, proposalId, revision });
       }
     }

@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { LIMITS } from "../../core/limits";
+import { executorAlarmOf } from "../../store/alarm";
 import { isOutage } from "../../store/outage";
 import { perStore, type Store } from "../../store/store";
 import { withWorkspace } from "../../store/write";
-import { alarmOf } from "../execution/alarm";
 import { type Answer, runBatch, stagedBy, type Task } from "./batch";
 
 const MAX_TASKS = 128;
@@ -68,7 +68,7 @@ async function commit(store: Store, workspaceId: number, jobs: Job[]): Promise<v
       return settled;
     });
     if (results.some((result) => result.status === "fulfilled" && result.value.proposal.runAt !== null)) {
-      alarmOf(store).ring();
+      executorAlarmOf(store).ring();
     }
     results.forEach((result, index) => {
       if (result.status === "fulfilled") jobs[index]?.resolve(result.value);

@@ -4,6 +4,7 @@ import { reviewingAgents } from "../../core/lifecycle/visibility";
 import { storable, wordsOf } from "../../core/text";
 import type { Row } from "../../store/database";
 import { placeholders, rowInserter } from "../../store/insert-rows";
+import type { Store } from "../../store/store";
 import type { LockedWorkspace } from "../../store/write";
 
 export function parseState(row: { state: string }): Proposal {
@@ -73,13 +74,15 @@ export const insertTouches = rowInserter<Omit<Row.Touch, "workspaceId">>("Touch"
   revision: (touch) => touch.revision,
 });
 
-async function select(workspace: LockedWorkspace, idsSql: string, values: (string | number)[]): Promise<Proposal[]> {
+type Reader = Pick<LockedWorkspace, "store" | "db" | "id">;
+
+async function select(workspace: Reader, idsSql: string, values: (string | number)[]): Promise<Proposal[]> {
   const statement = `SELECT "state" FROM "Proposal" WHERE "workspaceId" = ? AND "id" IN (${idsSql})`;
   const rows = await workspace.store.query<{ state: string }>(workspace.db, statement, [workspace.id, ...values]);
   return rows.map(parseState);
 }
 
-export async function loadById(workspace: LockedWorkspace, ids: number[]): Promise<Proposal[]> {
+export async function loadById(workspace: Reader, ids: number[]): Promise<Proposal[]> {
   return ids.length === 0 ? [] : select(workspace, placeholders(ids.length), ids);
 }
 
@@ -95,4 +98,17 @@ export async function loadLatest(
     workspace.id,
     ...values,
   ]);
+}
+
+const IDS_PER_QUERY = 500;
+
+/** As last committed, by number. */
+export async function readProposals(store: Store, workspaceId: number, ids: number[]): Promise<Map<number, Proposal>> {
+  const wanted = [...new Set(ids)];
+  const found = new Map<number, Proposal>();
+  for (let start = 0; start < wanted.length; start += IDS_PER_QUERY) {
+    const some = await loadById({ store, db: store.read, id: workspaceId }, wanted.slice(start, start + IDS_PER_QUERY));
+    for (const proposal of some) found.set(proposal.id, proposal);
+  }
+  return found;
 }

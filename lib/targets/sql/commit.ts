@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import { fieldOf, type Json, type JsonObject } from "../../core/json/value";
-import { type Ending, whyStale } from "../../core/lifecycle/execute";
+import { whyStale } from "../../core/lifecycle/execute";
+import type { Ending } from "../../core/lifecycle/finish";
 import { type Finding, RECORD_UNCHANGED } from "../../core/lifecycle/rechecks";
 import type { Policy } from "../../core/policy/rule";
 import { Refusal, refuseField } from "../../core/refusal";
@@ -17,7 +18,7 @@ import { writeRows } from "./write-rows";
 
 /** Thrown to roll the transaction back, with the reason. */
 class Abandoned extends Refusal {
-  constructor(readonly ending: Exclude<Ending, { outcome: "succeeded" }>) {
+  constructor(readonly ending: Extract<Ending, { reason: string }>) {
     super("conflict", ending.reason);
   }
 }

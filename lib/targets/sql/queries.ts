@@ -69,7 +69,8 @@ export async function answerRechecks(
 ): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const { condition, source } of rechecks) {
-    const query = policy.sources.get(source ?? "")?.conditions[condition];
+    const settings = policy.sources.get(source ?? "");
+    const query = settings?.kind === "sql" ? settings.conditions[condition] : undefined;
     let answer: Pick<Finding, "passed" | "detail"> = query
       ? { passed: true, detail: null }
       : { passed: null, detail: "The source does not know it." };

@@ -2,7 +2,7 @@ import { sql } from "kysely";
 import { parseStored } from "../../core/envelope/revision";
 import { stringifyJson } from "../../core/json/stringify";
 import type { Json } from "../../core/json/value";
-import type { Ending } from "../../core/lifecycle/execute";
+import type { Ending } from "../../core/lifecycle/finish";
 import { iso } from "../../core/time";
 import type { Run } from "../target";
 import { type Connection, type Session, SqlFault } from "./connection";

@@ -3,11 +3,11 @@ import { testOn } from "@/e2e/support/billing";
 import { ENGINES } from "@/e2e/support/targets.js";
 import { refusal } from "@/e2e/support/world";
 import { DAY, MINUTE } from "@/lib/core/time";
-import { systemIn } from "@/lib/proposals/execution/attempt";
-import { subjectOf } from "@/lib/proposals/execution/sources";
 import { contentOf } from "@/lib/proposals/present";
 import { resolveProposal } from "@/lib/proposals/resolve";
 import { runCommand } from "@/lib/proposals/run-command";
+import { systemIn } from "../../core/actor";
+import { subjectOf } from "../../proposals/execution/run";
 import { requireTarget } from "../registry";
 
 /**
@@ -20,6 +20,8 @@ async function startAndGoQuiet({ store, operator }, { id, hash }) {
     hash,
     claimId: "quiet",
     settingsVersion: 1,
+    lease: 5_000,
+    findings: [],
   });
   const content = await contentOf(store, loaded);
   const run = {

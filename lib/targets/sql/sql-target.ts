@@ -1,14 +1,15 @@
 import type { Json } from "../../core/json/value";
-import type { Ending } from "../../core/lifecycle/execute";
+import type { Ending } from "../../core/lifecycle/finish";
 import type { Finding } from "../../core/lifecycle/rechecks";
 import type { Recheck } from "../../core/policy/rule";
 import { Refusal, refuseField } from "../../core/refusal";
-import type { Capability, TargetSettings } from "../../core/settings/target-schema";
+import type { Capability, SettingsOf } from "../../core/settings/target-schema";
 import { checkArguments } from "../../core/targets/arguments";
 import type { Staging } from "../../core/targets/staging";
+import { SECOND } from "../../core/time";
 import type { Store } from "../../store/store";
 import type { Snapshot } from "../../workspace/snapshot";
-import type { Run, Subject, Target } from "../target";
+import type { Applied, OutsideTarget, Run, Subject } from "../target";
 import { castLateArguments, commit, unchangedFinding } from "./commit";
 import { connectionTo, type Session, SqlFault } from "./connection";
 import type { Cells } from "./dialect";
@@ -22,12 +23,15 @@ import { Table } from "./table";
 const leftOutOf = (previous: string | undefined) => (previous ? readPlan(previous).leftOut : []);
 
 /** PostgreSQL, MySQL, MariaDB and SQLite. It can be changed only through the capabilities that name it. */
-export class SqlTarget implements Target {
+export class SqlTarget implements OutsideTarget {
+  /** Short, because taking over is always safe: the receipt decides, and waits for a commit that is under way. */
+  readonly lease = 5 * SECOND;
+
   constructor(
     private readonly store: Store,
     private readonly snapshot: Snapshot,
     private readonly name: string,
-    private readonly settings: TargetSettings,
+    private readonly settings: SettingsOf<"sql">,
   ) {}
 
   async prepare(): Promise<string[]> {
@@ -115,7 +119,7 @@ export class SqlTarget implements Target {
     );
   }
 
-  async apply(run: Run): Promise<{ ending: Ending; findings: Finding[] }> {
+  async apply(run: Run): Promise<Applied> {
     const findings: Finding[] = [];
     try {
       const connection = await this.connection();

@@ -22,7 +22,7 @@ CREATE TABLE "Session" (
 CREATE INDEX "Session_email_idx" ON "Session" ("email");
 
 CREATE TABLE "Workspace" (
-  "id" SERIAL PRIMARY KEY,
+  "id" SERIAL NOT NULL PRIMARY KEY,
   "slug" TEXT NOT NULL UNIQUE,
   "name" TEXT NOT NULL,
   "createdAt" TIMESTAMP(3) NOT NULL,
@@ -31,7 +31,8 @@ CREATE TABLE "Workspace" (
   "counts" TEXT NOT NULL,
   "lastSeq" INTEGER NOT NULL,
   "lastHash" TEXT,
-  "lastAt" TIMESTAMP(3) NOT NULL
+  "lastAt" TIMESTAMP(3) NOT NULL,
+  "notifiedSeq" INTEGER NOT NULL DEFAULT 0
 );
 
 CREATE TABLE "Member" (
@@ -39,6 +40,7 @@ CREATE TABLE "Member" (
   "email" TEXT NOT NULL,
   "role" TEXT NOT NULL,
   "createdAt" TIMESTAMP(3) NOT NULL,
+  "mutedAt" TIMESTAMP(3),
   PRIMARY KEY ("workspaceId", "email"),
   FOREIGN KEY ("workspaceId") REFERENCES "Workspace" ("id"),
   FOREIGN KEY ("email") REFERENCES "User" ("email")
@@ -190,3 +192,55 @@ CREATE INDEX "Event_workspaceId_proposalId_seq_idx" ON "Event" ("workspaceId", "
 CREATE INDEX "Event_workspaceId_type_seq_idx" ON "Event" ("workspaceId", "type", "seq");
 CREATE INDEX "Event_workspaceId_actor_seq_idx" ON "Event" ("workspaceId", "actor", "seq");
 CREATE INDEX "Event_workspaceId_at_idx" ON "Event" ("workspaceId", "at");
+
+CREATE TABLE "File" (
+  "workspaceId" INTEGER NOT NULL,
+  "key" TEXT NOT NULL,
+  "parent" TEXT NOT NULL,
+  "path" TEXT NOT NULL,
+  "version" INTEGER,
+  "size" INTEGER NOT NULL,
+  "updatedAt" TIMESTAMP(3) NOT NULL,
+  PRIMARY KEY ("workspaceId", "key")
+);
+CREATE INDEX "File_workspaceId_parent_key_idx" ON "File" ("workspaceId", "parent", "key");
+
+CREATE TABLE "FileVersion" (
+  "workspaceId" INTEGER NOT NULL,
+  "key" TEXT NOT NULL,
+  "version" INTEGER NOT NULL,
+  "path" TEXT NOT NULL,
+  "hash" TEXT,
+  "seq" INTEGER NOT NULL,
+  PRIMARY KEY ("workspaceId", "key", "version")
+);
+CREATE INDEX "FileVersion_workspaceId_seq_idx" ON "FileVersion" ("workspaceId", "seq");
+
+CREATE TABLE "Lane" (
+  "workspaceId" INTEGER NOT NULL,
+  "kind" TEXT NOT NULL,
+  "receiver" TEXT NOT NULL,
+  "dueAt" TIMESTAMP(3),
+  "freeAt" TIMESTAMP(3) NOT NULL,
+  "streak" INTEGER NOT NULL,
+  PRIMARY KEY ("workspaceId", "kind", "receiver")
+);
+
+CREATE TABLE "Delivery" (
+  "id" SERIAL NOT NULL PRIMARY KEY,
+  "workspaceId" INTEGER NOT NULL,
+  "kind" TEXT NOT NULL,
+  "receiver" TEXT NOT NULL,
+  "seq" INTEGER NOT NULL,
+  "subject" TEXT NOT NULL,
+  "url" TEXT,
+  "body" TEXT NOT NULL,
+  "status" TEXT NOT NULL,
+  "tries" INTEGER NOT NULL,
+  "answer" TEXT,
+  "createdAt" TIMESTAMP(3) NOT NULL,
+  "dueAt" TIMESTAMP(3)
+);
+CREATE INDEX "Delivery_workspaceId_id_idx" ON "Delivery" ("workspaceId", "id");
+CREATE INDEX "Delivery_workspaceId_kind_receiver_dueAt_id_idx" ON "Delivery" ("workspaceId", "kind", "receiver", "dueAt", "id") WHERE "dueAt" IS NOT NULL;
+CREATE INDEX "Delivery_createdAt_idx" ON "Delivery" ("createdAt");

@@ -1,7 +1,8 @@
-import { errorResponse, json } from "@/lib/api/respond";
+import { json } from "@/lib/api/respond";
+import { openRoute } from "@/lib/api/route";
 import { checkHealth } from "@/lib/store/outage";
-import { servedStore } from "@/lib/store/store";
 
-export function GET(): Promise<Response> {
-  return checkHealth(servedStore()).then(() => json('{"status":"ok"}'), errorResponse);
-}
+export const GET = openRoute(async (store) => {
+  await checkHealth(store);
+  return json('{"status":"ok"}');
+});

@@ -1,15 +1,17 @@
 import { Account } from "@/components/settings/account";
+import { mailPreference } from "@/lib/notify/preferences";
 import { listSessions } from "@/lib/workspace/sessions";
 import { bindActions, enter, type WorkspaceProps } from "../../enter";
-import { changePassword, endSession } from "./actions";
+import { changePassword, endSession, setMail } from "./actions";
 
 export default async function AccountPage(props: WorkspaceProps) {
-  const { store, session, slug } = await enter(props);
+  const { store, session, person, slug } = await enter(props);
   return (
     <Account
       email={session.email}
       sessions={await listSessions(store, session)}
-      actions={bindActions(slug, { changePassword, endSession })}
+      mail={await mailPreference(store, person)}
+      actions={bindActions(slug, { changePassword, endSession, setMail })}
     />
   );
 }

@@ -1,7 +1,7 @@
 "use server";
 
 import { createKey, revokeKey, rotateKey } from "@/lib/workspace/keys";
-import { change } from "../change";
+import { change } from "../../change";
 
 export async function create(workspace: string, input: unknown) {
   return change(workspace, createKey, input);

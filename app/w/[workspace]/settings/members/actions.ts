@@ -2,7 +2,7 @@
 
 import { cancelInvitation, inviteMember, issuePasswordReset } from "@/lib/workspace/links";
 import { removeMember, setMember } from "@/lib/workspace/members";
-import { change } from "../change";
+import { change } from "../../change";
 
 export async function invite(workspace: string, input: unknown) {
   return change(workspace, inviteMember, input);

@@ -1,7 +1,7 @@
 "use server";
 
 import { createToken, revokeToken } from "@/lib/workspace/tokens";
-import { change } from "../change";
+import { change } from "../../change";
 
 export async function create(workspace: string, input: unknown) {
   return change(workspace, createToken, input);

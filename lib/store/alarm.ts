@@ -1,7 +1,7 @@
-import { perStore } from "../../store/store";
+import { perStore } from "./store";
 
-/** Lets the executor sleep until there is work. A ring that comes while it is awake is not lost. */
-class Alarm {
+/** Lets a background loop sleep until there is work. A ring that comes while it is awake is not lost. */
+export class Alarm {
   private isRung = false;
   private wake = () => {};
 
@@ -21,4 +21,5 @@ class Alarm {
   }
 }
 
-export const alarmOf = perStore("executor-alarm", () => new Alarm());
+export const executorAlarmOf = perStore("executor-alarm", () => new Alarm());
+export const courierAlarmOf = perStore("courier-alarm", () => new Alarm());

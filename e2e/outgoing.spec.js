@@ -1,0 +1,62 @@
+import { refund } from "./support/envelopes.js";
+import { button, expect, signIn, test } from "./support/fixtures.js";
+import { client, PASSWORD } from "./support/installation.js";
+import { SIGNING_SECRET, startMailServer, startReceiver } from "./support/receiver.js";
+
+test("a workflow reports with its token, a kill mid-delivery loses no webhook, and mail links decide nothing", async ({
+  installation,
+  openPage,
+}) => {
+  const [receiver, mail] = [await startReceiver(), await startMailServer()];
+  const env = { COUNTERSIGN_ALLOWED_HOSTS: receiver.host, ...mail.env };
+  const settings = {
+    targets: { stripe: { kind: "http", url: `${receiver.url}/run`, secret: "SIGNING" } },
+    webhooks: { archive: { url: `${receiver.url}/log`, secret: "SIGNING", events: ["proposal.executed"] } },
+  };
+  await installation.run(["user", "add", "admin@example.com", "--role", "admin", "--password-stdin"], {
+    input: PASSWORD,
+  });
+  const [key] = await Promise.all([
+    installation.run(["key", "create", "bot"]),
+    installation.run(["secret", "set", "SIGNING"], { input: `${SIGNING_SECRET}\n` }),
+    installation.run(["settings", "apply", "-"], { input: JSON.stringify(settings) }),
+  ]);
+  const callsTo = (path) => receiver.calls.filter((call) => call.path === path);
+  receiver.answer = ({ path }) => (path === "/run" ? [200, { message: "Workflow was started" }] : undefined);
+
+  const first = await installation.serve({ env });
+  await client(first.url, key).propose(refund());
+  await expect.poll(() => mail.to("admin")).toHaveLength(1);
+  const links = mail.to("admin")[0].text.match(/http:\S+/g);
+  for (const link of links) await fetch(link);
+
+  const page = await openPage();
+  await page.goto(links[0]);
+  await signIn(page, "admin@example.com");
+  await button(page, "Approve and run").click();
+  await expect(page.getByRole("article")).toContainText("Target stripe took the call");
+  await page.goto("about:blank");
+  const { result_url: url, result_token: token } = callsTo("/run")[0].verify();
+  const report = (bearer) =>
+    fetch(url, { method: "POST", headers: { authorization: `Bearer ${bearer}` }, body: '{"outcome":"succeeded"}' });
+  expect((await report(key)).status).toBe(401);
+  expect(await (await report(token)).json()).toEqual({ id: 1, status: "executed" });
+
+  await expect.poll(() => callsTo("/log")).toHaveLength(1);
+  await first.stop("SIGKILL");
+  receiver.answer = () => 200;
+  const second = await installation.serve({ env });
+  await page.goto(`${second.url}/w/default/settings/deliveries`);
+  // This also ends the dead node's hold on the webhook, which would otherwise last 20 seconds.
+  await button(page, "Send a test").click();
+  await expect(page.getByRole("row", { name: /proposal.executed #1.*Delivered/ })).toBeVisible();
+  await expect(page.getByRole("row", { name: /webhook.tested.*Delivered/ })).toBeVisible();
+  const [cutOff, repeated] = callsTo("/log");
+  expect([repeated.headers["webhook-id"], repeated.verify()]).toEqual([cutOff.headers["webhook-id"], cutOff.body]);
+
+  await page.goto(`${second.url}/w/default/settings/account`);
+  await button(page, "Turn mail off").click();
+  await expect(button(page, "Turn mail on")).toBeVisible();
+  expect(first.log + second.log).toBe("");
+  await Promise.all([page.close(), receiver.close(), mail.close()]);
+});

@@ -1,0 +1,44 @@
+import type { Actor } from "../actor";
+import { identityOf, sameIdentity } from "../actor";
+import type { Policy } from "../policy/rule";
+import { capabilityOf } from "../targets/commit";
+import { by, type Draft } from "./draft";
+import { refuse, refuseForStatus, requireAccess, requireHash } from "./guards";
+import { keepWithPeople } from "./keep-with-people";
+import type { Proposal } from "./proposal";
+import { currentAttempt } from "./proposal";
+import { amend } from "./report";
+
+export interface Resolve {
+  type: "resolve";
+  outcome: "succeeded" | "failed";
+  reason: string;
+  hash?: string | undefined;
+}
+
+/** A guess that a commit failed would let a later revision repeat one that its receipt has yet to show. */
+export function awaitsReceipt(proposal: Proposal, policy: Policy): boolean {
+  return proposal.revision.executor === "sql" && capabilityOf(proposal, policy) !== undefined;
+}
+
+export function resolve(draft: Draft, actor: Actor, { outcome, reason, hash }: Resolve): void {
+  const { proposal, context } = draft;
+  requireAccess(actor, "resolve", proposal);
+  if (hash) requireHash(proposal, hash);
+
+  const resolver = identityOf(actor);
+  const attempt = currentAttempt(proposal);
+  if (attempt?.resolution?.outcome === outcome && sameIdentity(attempt.resolution.by, resolver)) return;
+  if (!attempt || proposal.status !== "unknown") throw refuseForStatus(proposal);
+  if (awaitsReceipt(proposal, context.policy)) {
+    throw refuse(
+      proposal,
+      "wrong_executor",
+      "Its receipt settles this once the target answers. If it never will, remove the capability from the settings first.",
+    );
+  }
+
+  amend(draft, attempt, { resolution: { outcome, reason, at: context.now, by: resolver } });
+  if (outcome === "failed") keepWithPeople(draft, "A reviewer resolved its outcome");
+  draft.move(outcome === "failed" ? "failed" : "executed", "proposal.resolved", by(actor), { outcome, reason });
+}

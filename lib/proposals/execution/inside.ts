@@ -1,0 +1,36 @@
+import type { Actor } from "../../core/actor";
+import { systemIn } from "../../core/actor";
+import type { Finish } from "../../core/lifecycle/finish";
+import type { Store } from "../../store/store";
+import { withWorkspace } from "../../store/write";
+import type { InsideTarget } from "../../targets/target";
+import { outdateProposalsFor } from "../outdate";
+import type { Loaded } from "../present";
+import { unlessRefused } from "../run-command";
+import { runAlone } from "../writer/batch";
+import type { Application } from "./run";
+
+/** Starts, applies and finishes in one transaction, so the change and its record stand or fall together. */
+export async function applyInside(
+  store: Store,
+  actor: Actor,
+  { id, start, target, runFor }: Application<InsideTarget>,
+): Promise<Loaded> {
+  const answer = await withWorkspace(store, actor.workspaceId, async (workspace) => {
+    const started = await runAlone(workspace, { actor, id, command: start });
+    // What the refusal uncovered, such as an expiry, must still commit.
+    if (started.refusal) return started;
+
+    const { ending, findings } = await target.applyInside(workspace, runFor(started.proposal));
+    const command: Finish = {
+      type: "finish",
+      claimId: start.claimId,
+      ending,
+      findings: [...findings, ...start.findings],
+    };
+    const finished = await runAlone(workspace, { actor: systemIn(workspace.id), id, command });
+    if (ending.outcome === "succeeded") await outdateProposalsFor(workspace, finished.proposal.revision.files ?? []);
+    return finished;
+  });
+  return unlessRefused(store, answer);
+}
