@@ -39,6 +39,12 @@ module.exports = {
       to: { dependencyTypes: ["core"], pathNot: "^(node:)?crypto$" },
     },
     {
+      name: "the client stands alone",
+      severity: "error",
+      from: { path: "^lib/client/" },
+      to: { pathNot: "^lib/client/|node_modules/lossless-json/" },
+    },
+    {
       name: "next-auth stays behind one module on each side",
       severity: "error",
       from: { pathNot: "^(lib/api/auth|components/account/browser-auth)\\.ts$" },
@@ -52,7 +58,7 @@ module.exports = {
     },
   ],
   options: {
-    exclude: "\\.test\\.ts$|lib/store/generated|^dist/",
+    exclude: "\\.test\\.ts$|lib/store/generated|^(lib/client/)?dist/",
     doNotFollow: "node_modules",
     tsConfig: { fileName: "tsconfig.json" },
     tsPreCompilationDeps: true,

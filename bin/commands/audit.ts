@@ -8,7 +8,8 @@ import { parsePublicKey, publicKeyOf } from "@/lib/reports/signing";
 import { requireContinuation, type Verified, verifyExport, verifyStore } from "@/lib/reports/verify";
 import { readConfig } from "@/lib/store/config";
 import { findSecret } from "@/lib/store/secret";
-import { inWorkspace, print, tell, withStore } from "./run";
+import { print, tell } from "./io";
+import { inWorkspace, withStore } from "./run";
 
 interface VerifyOptions {
   publicKey?: string;

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import { SCOPES } from "@/lib/core/actor";
 import { createKey, listKeys, revokeKey, rotateKey } from "@/lib/workspace/keys";
-import { inWorkspace, print, printRows, tell } from "./run";
+import { print, printRows, tell } from "./io";
+import { inWorkspace } from "./run";
 
 interface KeyOptions {
   scope?: string[];

@@ -1,20 +1,10 @@
-import { readFileSync } from "node:fs";
 import type { Command } from "commander";
-import { Refusal } from "@/lib/core/refusal";
 import { plural } from "@/lib/core/text";
 import { spellOutHidden } from "@/lib/core/view/hidden-characters";
 import { type ReplayReport, replaySettings } from "@/lib/reports/replay";
 import { applySettings, showSettings } from "@/lib/workspace/settings";
-import { inWorkspace, print, printRows, tell } from "./run";
-
-function readSettingsFile(file: string): string {
-  const bytes = readFileSync(file === "-" ? 0 : file);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new Refusal("invalid", `${file} is not UTF-8. Save it with that encoding.`);
-  }
-}
+import { print, printRows, readTextFile, tell } from "./io";
+import { inWorkspace } from "./run";
 
 function printReport({ total, changed, rejectedButAllowed, moves, changes, warnings }: ReplayReport): void {
   print(`${changed.toLocaleString("en")} of ${plural(total, "proposal")} would get another outcome.`);
@@ -45,7 +35,7 @@ export function addSettingsCommands(program: Command): void {
     .action((file: string, { baseVersion }: { baseVersion?: string }, command: Command) =>
       inWorkspace(command, async (store, operator) => {
         const { version, changed, warnings } = await applySettings(store, operator, {
-          text: readSettingsFile(file),
+          text: readTextFile(file),
           base_version: baseVersion,
         });
         print(changed ? `Applied version ${version}.` : `No change from version ${version}.`);
@@ -71,7 +61,7 @@ export function addSettingsCommands(program: Command): void {
     .action((file: string, { json }: { json?: true }, command: Command) =>
       inWorkspace(command, async (store, operator) => {
         let shownPercent = 0;
-        for await (const step of await replaySettings(store, operator, { text: readSettingsFile(file) })) {
+        for await (const step of await replaySettings(store, operator, { text: readTextFile(file) })) {
           if ("report" in step) return json ? print(JSON.stringify(step.report)) : printReport(step.report);
           const percent = Math.floor((10 * step.done) / step.total) * 10;
           if (percent > shownPercent) tell(`Replayed ${percent}% of ${plural(step.total, "proposal")}`);

@@ -1,7 +1,8 @@
 import { text as readAll } from "node:stream/consumers";
 import type { Command } from "commander";
 import { setSecret } from "@/lib/workspace/secrets";
-import { inWorkspace, print, tell } from "./run";
+import { print, tell } from "./io";
+import { inWorkspace } from "./run";
 
 export function addTargetCommands(program: Command): void {
   program

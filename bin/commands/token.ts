@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { createToken, listTokens, revokeToken } from "@/lib/workspace/tokens";
-import { inWorkspace, print, printRows, tell } from "./run";
+import { print, printRows, tell } from "./io";
+import { inWorkspace } from "./run";
 
 export function addTokenCommands(program: Command): void {
   const token = program.command("token").description("manage personal tokens, which act as their person");

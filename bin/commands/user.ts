@@ -6,7 +6,8 @@ import { hasPassword, passwordInput, setPassword } from "@/lib/workspace/account
 import { issuePasswordReset } from "@/lib/workspace/links";
 import { listMembers, memberInput, removeMember, setMember } from "@/lib/workspace/members";
 import { workspacesOf } from "@/lib/workspace/workspaces";
-import { inWorkspace, print, printRows, tell } from "./run";
+import { print, printRows, tell } from "./io";
+import { inWorkspace } from "./run";
 
 /** Read and checked before anything changes, so that a bad password adds nobody. */
 async function readPassword(email: string) {

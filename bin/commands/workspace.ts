@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { allWorkspaces, renameWorkspace } from "@/lib/workspace/workspaces";
-import { inWorkspace, printRows, tell, withStore } from "./run";
+import { printRows, tell } from "./io";
+import { inWorkspace, withStore } from "./run";
 
 export function addWorkspaceCommands(program: Command): void {
   const workspace = program

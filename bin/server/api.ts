@@ -5,7 +5,7 @@ import type { RouteHandler } from "@/lib/api/route";
 import { LIMITS } from "@/lib/core/limits";
 import { ROUTES } from "./generated/routes";
 
-export const API_PATH = /^\/(api\/v1|agent-api)(\/|\?|$)/;
+export const API_PATH = /^\/(api\/v1|api\/mcp|agent-api)(\/|\?|$)/;
 
 type Params = Record<string, string | string[]>;
 

@@ -82,6 +82,12 @@ const TASKS = {
     await build();
     await run(["playwright", "test", "--config", "e2e/package"], { env: await browser(), isResult: true });
   },
+  async "test-examples"() {
+    await build();
+    progress("The example agents, with their real frameworks");
+    await run(["playwright", "test", "--config", "e2e/examples"], { env: await browser(), isResult: true });
+  },
+
   async bench() {
     await build();
     const env = await browser();

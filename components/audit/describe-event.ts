@@ -62,7 +62,13 @@ const PHRASES: Record<EventType, string | ((data: JsonObject, actor: Identity) =
 
 const KINDS: Partial<Record<Identity["type"], string>> = { rule: "Rule ", target: "Target " };
 
-const DOORS = { browser: "in the browser", api: "over the API", cli: "on the command line", worker: "" };
+const DOORS = {
+  browser: "in the browser",
+  api: "over the API",
+  mcp: "over MCP",
+  cli: "on the command line",
+  worker: "",
+};
 
 export function describeEvent({ type, actor, door, data }: AuditEvent) {
   const phrase = PHRASES[type];

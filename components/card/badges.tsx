@@ -1,4 +1,5 @@
 import type { Status } from "@/lib/core/lifecycle/status";
+import { PLAN_TARGET } from "@/lib/core/targets/staging";
 import { sentenceCase, shorten } from "@/lib/core/text";
 import type { ProposalView } from "@/lib/core/view/detail";
 import { Badge, type Tone } from "../ui/badge";
@@ -28,8 +29,9 @@ export function StatusBadge({ status }: { status: Status }) {
 }
 
 /** The status, and whether anything has run, which a late result can set against it. */
-export function RunBadge({ proposal: { status, execution } }: { proposal: ProposalView }) {
+export function RunBadge({ proposal: { status, execution, target } }: { proposal: ProposalView }) {
   const { label, ran, tone } = STATUSES[status];
+  if (target === PLAN_TARGET) return <Badge tone={tone}>{`${status === "executed" ? "Done" : label} · a plan`}</Badge>;
   const ranAfterAll = execution?.outcome === "succeeded" && status !== "executed";
   return <Badge tone={ranAfterAll ? "bad" : tone}>{`${label} · ${ranAfterAll ? "but it did run" : ran}`}</Badge>;
 }

@@ -83,7 +83,7 @@ export function CardBody({ card, announcement, actions, onChanged }: Props) {
             />
           )}
           {proposal.drift.length > 0 && <DriftView rows={proposal.drift} />}
-          <Payload proposal={proposal} />
+          <Payload card={card} />
           {proposal.evidence.map((one) => (
             <ReadEvidencePanel key={one.name} {...one} />
           ))}

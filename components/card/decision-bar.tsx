@@ -31,6 +31,7 @@ const LOOKS: Partial<Record<Move, Pick<ComponentProps<typeof Button>, "tone" | "
   renew: { tone: "primary" },
   withdraw: { tone: "danger" },
   resolve: { tone: "primary" },
+  done: { tone: "primary" },
   execute: { tone: "primary" },
 };
 

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { describeApprovers } from "@/lib/core/policy/quorum";
+import { PLAN_TARGET } from "@/lib/core/targets/staging";
 import { sentenceCase } from "@/lib/core/text";
 import type { Card } from "@/lib/core/view/card";
 import { PageLink } from "../ui/page-link";
@@ -27,7 +28,8 @@ function Claim({ parts }: { parts: (string | number | false | undefined)[] }) {
   );
 }
 
-function rollbackOf({ reversible, changes_source: source }: Card["proposal"]): string {
+function rollbackOf({ reversible, changes_source: source, target }: Card["proposal"]): string {
+  if (target === PLAN_TARGET) return "A plan changes nothing";
   if (reversible === null) return "Not stated";
   return reversible ? `Can be undone${source === "agent" ? ", the agent says" : ""}` : "Cannot be undone";
 }
@@ -90,8 +92,8 @@ export function Facts({ card: { proposal, stated } }: { card: Card }) {
         />
       </Fact>
       <Fact name="Expiry">
-        <Time at={proposal.expires_at} as="minute" />
-        {isOpen && (
+        {proposal.expires_at ? <Time at={proposal.expires_at} as="minute" /> : "An approved plan does not expire"}
+        {isOpen && proposal.expires_at && (
           <>
             , <Time at={proposal.expires_at} as="left" />
           </>

@@ -23,6 +23,7 @@ const PROMPTS: Record<AskedMove, { label: string; hint: string; required: boolea
     hint: "This proposes the inverse change, which is reviewed like any other.",
     required: false,
   },
+  done: { label: "Note (optional)", hint: "Such as a link to the change. It goes in the audit log.", required: false },
   resolve: { label: "How do you know?", hint: "This goes in the audit log.", required: true },
 };
 

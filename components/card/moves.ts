@@ -1,17 +1,31 @@
 import { REVISABLE } from "@/lib/core/lifecycle/status";
 import { riskRank } from "@/lib/core/policy/outcome";
+import { PLAN_TARGET } from "@/lib/core/targets/staging";
 import type { Card } from "@/lib/core/view/card";
 
 export type Move =
-  "approve" | "edit" | "request_changes" | "revoke" | "reject" | "renew" | "withdraw" | "resolve" | "execute" | "undo";
+  | "approve"
+  | "edit"
+  | "request_changes"
+  | "revoke"
+  | "reject"
+  | "renew"
+  | "withdraw"
+  | "resolve"
+  | "execute"
+  | "undo"
+  | "done";
 
 /** What a reviewer can do with a proposal in this status. The server has the last word. */
 export function movesFor({
-  proposal: { status, execution, executor, runs_at: runsAt, follows, awaits_receipt: awaitsReceipt },
+  proposal: { status, target, execution, executor, runs_at: runsAt, follows, awaits_receipt: awaitsReceipt },
   hasApproved,
 }: Card): Move[] {
+  const isPlan = target === PLAN_TARGET;
   const edit: Move[] =
-    REVISABLE.includes(status) && execution?.outcome !== "succeeded" && follows?.as !== "undo" ? ["edit"] : [];
+    !isPlan && REVISABLE.includes(status) && execution?.outcome !== "succeeded" && follows?.as !== "undo"
+      ? ["edit"]
+      : [];
   switch (status) {
     case "pending":
       return ["approve", ...edit, "request_changes", ...(hasApproved ? (["revoke"] as const) : []), "reject"];
@@ -20,6 +34,7 @@ export function movesFor({
     case "approved":
       return [
         ...(executor === "server" && !runsAt ? (["execute"] as const) : []),
+        ...(isPlan ? (["done"] as const) : []),
         "revoke",
         ...edit,
         "request_changes",

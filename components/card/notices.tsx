@@ -1,4 +1,5 @@
 import { nameOf } from "@/lib/core/actor";
+import { PLAN_TARGET } from "@/lib/core/targets/staging";
 import type { Card } from "@/lib/core/view/card";
 import type { ProposalView } from "@/lib/core/view/detail";
 import type { Tone } from "../ui/badge";
@@ -24,6 +25,7 @@ const FOLLOWS = {
 /** Why the proposal stands where it does, when no decision says. */
 function explain({
   status,
+  target,
   status_reason: reason,
   decision,
   execution,
@@ -37,12 +39,13 @@ function explain({
   if (status === "unknown") {
     return `${reason ?? "The executor could not tell what happened."} Check the target, then resolve it.`;
   }
-  if (execution?.resolution) return `Resolved by ${nameOf(execution.resolution.by)}: ${execution.resolution.reason}`;
+  if (execution?.resolution)
+    return `${target === PLAN_TARGET ? "Marked done" : "Resolved"} by ${nameOf(execution.resolution.by)}: ${execution.resolution.reason}`;
   if (status === "withdrawn") return reason && `Withdrawn: ${reason}`;
   return reason === decision?.reason ? null : reason;
 }
 
-export function Notices({ card: { proposal, related } }: { card: Card }) {
+export function Notices({ card: { proposal, related, withdraws } }: { card: Card }) {
   const { decision, follows, approvals } = proposal;
   const explanation = explain(proposal);
   return (
@@ -66,6 +69,12 @@ export function Notices({ card: { proposal, related } }: { card: Card }) {
           ) : (
             "."
           )}
+        </Notice>
+      )}
+      {withdraws && (
+        <Notice tone="info">
+          This withdraws <ProposalLink id={withdraws.id} className="font-medium underline" /> “
+          <Text>{withdraws.title}</Text>”, now {statusLabel(withdraws.status).toLowerCase()}.
         </Notice>
       )}
       {follows && (

@@ -1,10 +1,14 @@
 import { asMessage } from "@/lib/core/envelope/message";
 import { isObject, type Json } from "@/lib/core/json/value";
-import type { ProposalView } from "@/lib/core/view/detail";
+import type { Card } from "@/lib/core/view/card";
+import { otherFieldsOf, planAsMarkdown } from "@/lib/core/view/plan";
 import { Changes } from "../diff/changes";
+import { CommandView } from "../diff/command-view";
 import { Fields } from "../diff/fields";
 import { MessageView } from "../diff/message-view";
+import { PlanView } from "../diff/plan-view";
 import { Badge } from "../ui/badge";
+import { CopyButton } from "../ui/copy-box";
 import { Panel, PanelNote } from "../ui/panel";
 
 function hasFields(value: Json | undefined) {
@@ -12,14 +16,18 @@ function hasFields(value: Json | undefined) {
 }
 
 /** What would change, and every field of the action that would run. */
-export function Payload({ proposal }: { proposal: ProposalView }) {
+export function Payload({ card: { proposal, plan } }: { card: Card }) {
   const { envelope, changes, edited, execution } = proposal;
   const action = hasFields(envelope.action);
   const isRead = proposal.changes_source === "target";
   // Its action is the paths and texts that the diff shows.
   const isFiles = proposal.target_kind === "files";
   const message = action && !isRead ? asMessage(action) : null;
-  const fields = message ? hasFields(message.rest) : action;
+  const { command, ...besideCommand } = action ?? {};
+  const isCommand = typeof command === "string" && !isRead && !message;
+  const isShownAbove = Boolean(message) || isCommand || (plan !== null && !action);
+  const fields = message ? hasFields(message.rest) : isCommand ? hasFields(besideCommand) : action;
+  const sentPlan = hasFields(envelope.plan);
   const source = (
     <Badge tone={edited ? "info" : "neutral"}>
       {edited ? `${isRead ? "Revised" : "Edited"} by a reviewer` : "Stated by the agent"}
@@ -27,7 +35,7 @@ export function Payload({ proposal }: { proposal: ProposalView }) {
   );
   const result = execution?.result ?? null;
   const extras = [
-    ["Plan", hasFields(envelope.plan)],
+    ["Plan", plan ? null : sentPlan],
     ["Metadata", proposal.follows?.as === "undo" ? null : hasFields(envelope.metadata)],
     [
       "Result",
@@ -51,9 +59,16 @@ export function Payload({ proposal }: { proposal: ProposalView }) {
         }
       />
       {message && <MessageView message={message} source={source} />}
-      {!isFiles && (fields || !message) && (
+      {isCommand && <CommandView command={command} source={source} />}
+      {plan && sentPlan && proposal.decision?.verdict === "approve" && (
+        <p>
+          <CopyButton label="Copy as Markdown" text={planAsMarkdown(plan, otherFieldsOf(sentPlan))} />
+        </p>
+      )}
+      {plan && sentPlan && <PlanView plan={plan} sent={sentPlan} title={proposal.title} />}
+      {!isFiles && (fields || !isShownAbove) && (
         <Panel
-          title={isRead ? "Arguments" : message ? "Other fields of the action" : "Action"}
+          title={isRead ? "Arguments" : isShownAbove ? "Other fields of the action" : "Action"}
           detail={
             isRead
               ? proposal.follows?.as === "undo" && `of #${proposal.follows.id}, which this undoes`

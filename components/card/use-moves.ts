@@ -17,6 +17,7 @@ const WORDS: Record<Move, [label: string, done: string]> = {
   withdraw: ["Withdraw", "Withdrew"],
   resolve: ["Resolve", "Resolved"],
   execute: ["Run now", "Ran"],
+  done: ["Mark done", "Marked as done"],
   undo: ["Undo", "Proposed to undo"],
 };
 
@@ -43,6 +44,7 @@ export function useMoves({ proposal }: Card, actions: ProposalActions, onDone: O
   function call(move: Move, fields: Fields): Promise<ActionResult<Saved>> {
     if (move === "undo") return actions.undo({ ...fields, id });
     const seen = { ...fields, id, hash };
+    if (move === "done") return actions.resolve({ ...seen, outcome: "succeeded", reason: fields.reason || "Done." });
     if (move === "resolve" || move === "withdraw" || move === "execute") return actions[move](seen);
     if (move === "edit" || move === "renew") return actions.revise(seen);
     if (move === "approve" && leftOut.length > 0) return actions.revise({ ...seen, leave_out: leftOut, approve: true });

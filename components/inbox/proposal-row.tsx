@@ -21,7 +21,7 @@ function line(...parts: (string | false | null)[]): string {
 export function ProposalRow({ proposal, isSelected, href, onOpen }: Props) {
   const { status, approvals, evidence_count: evidence, recheck_count: rechecks } = proposal;
   const ref = useRef<HTMLLIElement>(null);
-  const isUrgent = Date.parse(proposal.expires_at) - (useNow() ?? 0) < HOUR;
+  const isUrgent = Date.parse(proposal.expires_at ?? "") - (useNow() ?? 0) < HOUR;
 
   useEffect(() => {
     if (isSelected) ref.current?.scrollIntoView({ block: "nearest" });
@@ -71,7 +71,7 @@ export function ProposalRow({ proposal, isSelected, href, onOpen }: Props) {
         </span>
         <span className="flex justify-between gap-3 text-muted text-xs">
           <span className="truncate">{who}</span>
-          {["pending", "needs_revision", "approved"].includes(status) ? (
+          {["pending", "needs_revision", "approved"].includes(status) && proposal.expires_at ? (
             <span className={clsx(isUrgent && "font-medium text-bad")}>
               <Time at={proposal.expires_at} as="left" />
             </span>

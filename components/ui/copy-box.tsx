@@ -5,14 +5,14 @@ import { useState } from "react";
 import { Button } from "./button";
 import { useIsBrowser } from "./use-is-browser";
 
-export function CopyButton({ text }: { text: string }) {
+export function CopyButton({ text, label = "Copy" }: { text: string; label?: string }) {
   const [copied, setCopied] = useState<string | null>(null);
   // Browsers offer the clipboard only over HTTPS and on localhost.
   if (!useIsBrowser() || !navigator.clipboard) return null;
   return (
     <Button size="small" onClick={() => navigator.clipboard.writeText(text).then(() => setCopied(text))}>
       {copied === text ? <Check size={13} /> : <Copy size={13} />}
-      {copied === text ? "Copied" : "Copy"}
+      {copied === text ? "Copied" : label}
     </Button>
   );
 }

@@ -1,17 +1,11 @@
-import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "../support/fixtures.js";
 import { install, ROOT } from "../support/installation.js";
 import { doTheMainJob } from "../support/main-job.js";
+import { npm } from "../support/npm.js";
 import { connectBilling } from "../support/targets.js";
-
-// Without the settings that the npm script above us passes down, as in a user's own shell.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^npm_(config_local|package|lifecycle)/.test(name)),
-);
-const npm = (cwd, ...args) => execFileSync("npm", args, { cwd, env, encoding: "utf8", stdio: "pipe" }).trim();
 
 const SOURCES = {
   "a tarball": (folder) => join(folder, npm(ROOT, "pack", "--silent", "--pack-destination", folder)),

@@ -83,3 +83,11 @@ export const test = base.extend({
     expect(server.log).toBe("");
   },
 });
+
+/** A proposal that another process is about to submit. */
+export async function arrived(api, id) {
+  await expect
+    .poll(async () => (await api.get(`/proposals/${id}`)).status, { intervals: [100], timeout: 60_000 })
+    .toBe(200);
+  return (await api.get(`/proposals/${id}`)).body;
+}

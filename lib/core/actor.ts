@@ -13,7 +13,7 @@ export const SCOPES = [
 ] as const;
 export type Scope = (typeof SCOPES)[number];
 
-export type Door = "browser" | "api" | "cli" | "worker";
+export type Door = "browser" | "api" | "mcp" | "cli" | "worker";
 
 interface Arrival {
   workspaceId: number;

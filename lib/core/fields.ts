@@ -62,7 +62,7 @@ export function closedObject<Shape extends z.ZodRawShape>(shape: Shape) {
       }
       return unwrapNumber(value);
     },
-    z.object(shape, expecting("an object")),
+    z.strictObject(shape, expecting("an object")),
   );
 }
 
@@ -76,25 +76,29 @@ export function listOf<Item extends z.ZodType>(item: Item, limit: number) {
       }
       return value;
     },
-    z.array(item, expecting("a list")),
+    z.array(item, expecting("a list")).meta({ maxItems: limit }),
   );
 }
 
-export const jsonObject = z.custom<JsonObject>(isObject, {
-  error: (issue) =>
-    typeof issue.input === "string"
-      ? "Must be an object, not a string. If it holds JSON, send it without encoding it twice."
-      : expecting("an object").error(issue),
-});
+export const jsonObject = z
+  .custom<JsonObject>(isObject, {
+    error: (issue) =>
+      typeof issue.input === "string"
+        ? "Must be an object, not a string. If it holds JSON, send it without encoding it twice."
+        : expecting("an object").error(issue),
+  })
+  .meta({ type: "object" });
 
 export const text = z.string(expecting("text"));
 export const note = text.max(LIMITS.noteLength, `At most ${LIMITS.noteLength.toLocaleString("en")} characters.`);
 
 /** Text or a number, as text. Python sends 42.0 for 42, and it must be the same id. */
-export const id = z.preprocess(
-  (value) => (isNumber(value) ? idText(String(value)) : value),
-  z.string(expecting("text or a number")).min(1, "Must not be empty.").max(1_000, "At most 1,000 characters."),
-);
+export const id = z
+  .preprocess(
+    (value) => (isNumber(value) ? idText(String(value)) : value),
+    z.string(expecting("text or a number")).min(1, "Must not be empty.").max(1_000, "At most 1,000 characters."),
+  )
+  .meta({ type: ["string", "number"] });
 
 function idText(number: string): string {
   return Number.isSafeInteger(Number(number)) ? String(Number(number)) : number.replace(/\.0+$/, "");
@@ -131,7 +135,7 @@ export function numberBetween(min: number, max: number) {
 }
 
 export function integerBetween(min: number, max: number) {
-  return numberBetween(min, max).refine(Number.isInteger, "Must be a whole number.");
+  return numberBetween(min, max).refine(Number.isInteger, "Must be a whole number.").meta({ type: "integer" });
 }
 
 function timeField(parse: (value: string) => number | undefined, message: string) {

@@ -15,7 +15,8 @@ function textOf({ items, more, workspace }: Digest): string {
 export const sendMail = digestSender(async ({ store, receiver }, digest) => {
   const { mail } = store.config;
   if (!mail) return "This node has no COUNTERSIGN_SMTP_URL.";
-  const { createTransport } = await import("nodemailer");
+  // An alias, because next-auth would hold the plain name to an old major version.
+  const { createTransport } = await import("nodemailer-11");
   const transport = createTransport({
     url: mail.url,
     connectionTimeout: TIMEOUT,

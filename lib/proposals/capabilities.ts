@@ -3,6 +3,7 @@ import { jsonObject, parseInput } from "../core/fields";
 import type { Json } from "../core/json/value";
 import { asProposer } from "../core/lifecycle/submit";
 import { requirePermission } from "../core/permissions";
+import type { Policy } from "../core/policy/rule";
 import { Refusal } from "../core/refusal";
 import { checkArguments } from "../core/targets/arguments";
 import { isManual } from "../core/targets/commit";
@@ -11,10 +12,8 @@ import { currentSnapshot } from "../workspace/snapshot";
 import { envelopeAround, submitEnvelope } from "./submit";
 
 /** What a caller needs in order to use each capability, and nothing of its tables or bindings. */
-export async function listCapabilities(store: Store, actor: Actor) {
-  requirePermission(actor, "read");
-  const { capabilities } = (await currentSnapshot(store, actor.workspaceId)).policy;
-  const items = [...capabilities]
+export function capabilitiesFor({ capabilities }: Policy, actor: Actor) {
+  return [...capabilities]
     .filter(([, { agents }]) => actor.type !== "agent" || (agents?.includes(actor.name) ?? true))
     .map(([name, capability]) => {
       const { target, description = null, operation, args, late_args, max_rows } = capability;
@@ -29,7 +28,13 @@ export async function listCapabilities(store: Store, actor: Actor) {
         commit: isManual(capability) ? "manual" : "auto",
       };
     });
-  return { items };
+}
+
+export type CapabilityEntry = ReturnType<typeof capabilitiesFor>[number];
+
+export async function listCapabilities(store: Store, actor: Actor) {
+  requirePermission(actor, "read");
+  return { items: capabilitiesFor((await currentSnapshot(store, actor.workspaceId)).policy, actor) };
 }
 
 /** Builds the envelope that a call stands for, and submits it like any other. */

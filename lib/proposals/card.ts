@@ -1,17 +1,19 @@
 import { identityOf, type Person, sameIdentity } from "../core/actor";
 import { shortDigest } from "../core/digest";
+import { planSchema } from "../core/envelope/plan";
 import { envelopeForRules } from "../core/envelope/revision";
 import { spliceJson } from "../core/json/stringify";
 import { quorumsAreMet } from "../core/lifecycle/approvals";
 import { whyCannotDecide } from "../core/lifecycle/decide";
 import type { Proposal } from "../core/lifecycle/proposal";
+import type { Reference } from "../core/lifecycle/reference";
 import { REVISABLE } from "../core/lifecycle/status";
 import { whyForbidden } from "../core/permissions";
 import type { Card } from "../core/view/card";
 import type { Store } from "../store/store";
+import { aimOf } from "../targets/inbox/inbox-target";
 import { getProposal } from "./get";
 import { contentOf, type Loaded, present, timelineOf } from "./present";
-import type { Reference } from "./reference";
 import { relatedTo } from "./related";
 import { loadRevision } from "./revisions";
 import { revisionsSeen } from "./sightings";
@@ -30,6 +32,9 @@ export async function readCard(store: Store, person: Person, reference: Referenc
   const card: Omit<Card, "proposal" | "earlier"> = {
     version: versionOf(loaded),
     stated,
+    plan: planSchema.safeParse(plan).data ?? null,
+    withdraws:
+      proposal.revision.executor === "inbox" ? await mention(store, person, aimOf(content.sealed ?? "").id) : null,
     timeline: await timelineOf(store, snapshot.id, proposal.id),
     cannotAct: whyForbidden(person, "decide"),
     cannotApprove:
@@ -43,6 +48,11 @@ export async function readCard(store: Store, person: Person, reference: Referenc
     proposal: await present(store, { ...loaded, content }),
     earlier: await earlierRevision(store, snapshot.id, proposal, seen),
   });
+}
+
+async function mention(store: Store, person: Person, reference: Reference): Promise<Card["withdraws"]> {
+  const { id, status, revision } = (await getProposal(store, person, reference)).proposal;
+  return { id, status, title: revision.title };
 }
 
 async function earlierRevision(store: Store, workspaceId: number, proposal: Proposal, seen: number[]): Promise<string> {

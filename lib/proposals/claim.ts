@@ -15,13 +15,13 @@ import {
 } from "../core/fields";
 import { requireExecutor } from "../core/lifecycle/claim";
 import type { Finding } from "../core/lifecycle/rechecks";
+import type { Reference } from "../core/lifecycle/reference";
 import { LIMITS } from "../core/limits";
 import { requirePermission } from "../core/permissions";
 import type { Store } from "../store/store";
 import { recentSnapshot } from "../workspace/snapshot";
 import { askSources, sourcedRechecks } from "./execution/sources";
 import { loadProposal } from "./get";
-import type { Reference } from "./reference";
 import { runCommand } from "./run-command";
 
 const DEFAULT_LEASE_SECONDS = 300;
@@ -33,7 +33,7 @@ const attestation = openObject({
   detail: optional(text.max(1_000, "At most 1,000 characters.")),
 });
 
-const claimInput = closedObject({
+export const claimInput = closedObject({
   claim_id: id,
   hash: revisionHash,
   // Rules may add as many again as an envelope can hold.

@@ -1,12 +1,12 @@
 import type { Actor } from "../core/actor";
 import { closedObject, note, oneOf, optional, parseInput, revisionHash } from "../core/fields";
 import { VERDICTS } from "../core/lifecycle/proposal";
+import type { Reference } from "../core/lifecycle/reference";
 import { requirePermission } from "../core/permissions";
 import type { Store } from "../store/store";
-import type { Reference } from "./reference";
 import { runCommand } from "./run-command";
 
-const decisionInput = closedObject({ verdict: oneOf(VERDICTS), hash: revisionHash, reason: optional(note) });
+export const decisionInput = closedObject({ verdict: oneOf(VERDICTS), hash: revisionHash, reason: optional(note) });
 
 export async function decideProposal(store: Store, actor: Actor, reference: Reference, input: unknown) {
   requirePermission(actor, "decide");

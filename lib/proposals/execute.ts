@@ -3,18 +3,18 @@ import { closedObject, jsonObject, name, optional, parseInput, revisionHash } fr
 import type { JsonObject } from "../core/json/value";
 import { refuseToExecute, requireExecutedBy, requireExecutor } from "../core/lifecycle/claim";
 import { refuse, refuseForStatus, requireHash } from "../core/lifecycle/guards";
+import type { Reference } from "../core/lifecycle/reference";
 import { requirePermission } from "../core/permissions";
 import { Refusal } from "../core/refusal";
 import type { Store } from "../store/store";
 import { attempt } from "./execution/attempt";
 import { loadProposal } from "./get";
 import type { Loaded } from "./present";
-import type { Reference } from "./reference";
 import { explained, runCommand } from "./run-command";
 import { waitForProposal } from "./wait";
 
-const executionInput = closedObject({ args: optional(jsonObject), hash: optional(revisionHash) });
-const settlementInput = closedObject({ rule: name, args: optional(jsonObject) });
+export const executionInput = closedObject({ args: optional(jsonObject), hash: optional(revisionHash) });
+export const settlementInput = closedObject({ rule: name, args: optional(jsonObject) });
 
 const WAIT_FOR_THE_WINNER = { wait: 30 };
 

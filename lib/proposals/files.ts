@@ -18,7 +18,7 @@ import { parseState } from "./writer/tables";
 const PENDING_READ = 1_000;
 
 /** Builds the envelope that one edit stands for, and submits it like any other. */
-export function proposeFileEdit(store: Store, actor: Actor, path: string, input: Json, headerKey?: string) {
+export function proposeFileEdit(store: Store, actor: Actor, path: Json, input: Json, headerKey?: string) {
   const agent = asProposer(actor);
   requireTargetScope(agent, "files");
   const { text, base_version = null, ...fields } = parseInput(jsonObject, input);

@@ -1,11 +1,12 @@
 import type { Actor } from "../core/actor";
 import { noSuchProposal } from "../core/lifecycle/guards";
+import type { Reference } from "../core/lifecycle/reference";
+import { idOf } from "../core/lifecycle/reference";
 import { canSee } from "../core/lifecycle/visibility";
 import { requirePermission } from "../core/permissions";
 import type { Store } from "../store/store";
 import { asOf, currentSnapshot } from "../workspace/snapshot";
 import type { Loaded } from "./present";
-import { idOf, type Reference } from "./reference";
 import { visit } from "./worker";
 import { parseState } from "./writer/tables";
 

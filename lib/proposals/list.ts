@@ -1,6 +1,8 @@
 import { z } from "zod";
 import type { Actor, Person } from "../core/actor";
-import { closedObject, dateRange, integerBetween, oneOf, optional, parseInput, text, word } from "../core/fields";
+import { sharedKey } from "../core/envelope/key";
+import { closedObject, dateRange, id, integerBetween, oneOf, optional, parseInput, text, word } from "../core/fields";
+import { numberIn } from "../core/lifecycle/reference";
 import { CLEARED, STATUSES, type StatusCounts } from "../core/lifecycle/status";
 import { LIMITS } from "../core/limits";
 import { requirePermission, whyForbidden } from "../core/permissions";
@@ -11,19 +13,19 @@ import { between, page, pageCursor } from "../store/paging";
 import type { Store } from "../store/store";
 import { currentSnapshot } from "../workspace/snapshot";
 import { settingOf } from "./present";
-import { numberIn } from "./reference";
 import { visitDue } from "./worker";
 import { parseState, recordKey, reviewerMark } from "./writer/tables";
 
 const DEFAULT_PAGE_SIZE = 50;
 
-const listInput = closedObject({
+export const listInput = closedObject({
   status: optional(text.transform((list): unknown[] => list.split(",")).pipe(z.array(oneOf(STATUSES)))),
   q: optional(text.max(200, "At most 200 characters.")),
   agent: optional(word),
   target: optional(word),
   risk: optional(word),
   record: optional(text),
+  idempotency_key: optional(id),
   ...dateRange,
   limit: optional(integerBetween(1, LIMITS.pageSize)),
   cursor: pageCursor,
@@ -41,9 +43,9 @@ function visibleTo(actor: Actor): Prisma.ProposalWhereInput {
 }
 
 function matching(search: string): Prisma.ProposalWhereInput {
-  const id = numberIn(search);
+  const number = numberIn(search);
   const words = wordsOf(search).map((one) => ({ words: { contains: one } }));
-  return { OR: [...(id ? [{ id }] : []), words.length > 0 ? { AND: words } : { id: 0 }] };
+  return { OR: [...(number ? [{ id: number }] : []), words.length > 0 ? { AND: words } : { id: 0 }] };
 }
 
 /** Newest first. */
@@ -56,6 +58,7 @@ export async function listProposals(store: Store, actor: Actor, input: unknown):
     target,
     risk,
     record,
+    idempotency_key: key,
     limit = DEFAULT_PAGE_SIZE,
     cursor,
     ...range
@@ -69,6 +72,7 @@ export async function listProposals(store: Store, actor: Actor, input: unknown):
     ...(target && { target }),
     ...(risk && { risk }),
     ...(record && { record: recordKey(record) }),
+    ...(key && { key: sharedKey(actor.type === "agent" ? actor.tenant : null, key) }),
     ...(cursor && { id: { lt: cursor } }),
     createdAt: between(range),
   };

@@ -1,3 +1,4 @@
+import type { Door } from "../core/actor";
 import type { RevisionContent } from "../core/envelope/revision";
 import { spliceJson } from "../core/json/stringify";
 import type { Proposal } from "../core/lifecycle/proposal";
@@ -16,8 +17,8 @@ export interface Loaded {
   content?: RevisionContent;
 }
 
-export function settingOf(store: Store, { roster, policy, slug }: Snapshot): Setting {
-  return { roster, policy, url: `${store.url}/w/${slug}` };
+export function settingOf(store: Store, { roster, policy, slug }: Snapshot, door?: Door): Setting {
+  return { roster, policy, door, url: `${store.url}/w/${slug}` };
 }
 
 export async function contentOf(store: Store, { proposal, snapshot, content }: Loaded): Promise<RevisionContent> {
@@ -28,13 +29,13 @@ export async function contentOf(store: Store, { proposal, snapshot, content }: L
 }
 
 /** A `ProposalView` as JSON text. Stored text is spliced in unparsed, which is both fast and exact. */
-export async function present(store: Store, loaded: Loaded): Promise<string> {
+export async function present(store: Store, loaded: Loaded, door?: Door): Promise<string> {
   const { proposal, snapshot } = loaded;
   const { envelope, changes, evidence } = await contentOf(store, loaded);
   const comments = proposal.comments > 0 ? JSON.stringify(await commentsOn(store, loaded)) : "[]";
   const drift = (proposal.driftHash && (await findContent(store, snapshot.id, proposal.driftHash))) || "[]";
   const execution = await presentExecution(store, snapshot.id, proposal);
-  return spliceJson(JSON.stringify(detailOf(proposal, settingOf(store, snapshot))), {
+  return spliceJson(JSON.stringify(detailOf(proposal, settingOf(store, snapshot, door))), {
     envelope,
     changes,
     evidence,

@@ -2,6 +2,7 @@ import type { Actor } from "../core/actor";
 import { closedObject, parseInput } from "../core/fields";
 import { refuseForStatus, requireAccess } from "../core/lifecycle/guards";
 import { RECORD_UNCHANGED } from "../core/lifecycle/rechecks";
+import type { Reference } from "../core/lifecycle/reference";
 import { isAwaitingExecution } from "../core/lifecycle/status";
 import { requirePermission } from "../core/permissions";
 import { Refusal } from "../core/refusal";
@@ -10,7 +11,6 @@ import { requireTarget } from "../targets/registry";
 import { askSources, sourcedRechecks } from "./execution/sources";
 import { getProposal } from "./get";
 import { contentOf, type Loaded } from "./present";
-import type { Reference } from "./reference";
 import { runCommand } from "./run-command";
 
 /** "Check now": runs every re-check that the server answers. They all run again when execution starts. */

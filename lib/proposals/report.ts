@@ -4,13 +4,13 @@ import { closedObject, id, oneOf, parseInput } from "../core/fields";
 import type { Json } from "../core/json/value";
 import { refuse } from "../core/lifecycle/guards";
 import { currentAttempt, EXECUTION_OUTCOMES } from "../core/lifecycle/proposal";
+import type { Reference } from "../core/lifecycle/reference";
 import { canSee } from "../core/lifecycle/visibility";
 import { requirePermission } from "../core/permissions";
 import type { Store } from "../store/store";
-import type { Reference } from "./reference";
 import { runCommand } from "./run-command";
 
-const resultInput = closedObject({
+export const resultInput = closedObject({
   claim_id: id,
   outcome: oneOf(EXECUTION_OUTCOMES),
   result: z.custom<Json>().optional(),

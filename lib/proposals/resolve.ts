@@ -1,11 +1,11 @@
 import type { Actor } from "../core/actor";
 import { closedObject, note, oneOf, optional, parseInput, revisionHash } from "../core/fields";
+import type { Reference } from "../core/lifecycle/reference";
 import { requirePermission } from "../core/permissions";
 import type { Store } from "../store/store";
-import type { Reference } from "./reference";
 import { runCommand } from "./run-command";
 
-const resolutionInput = closedObject({
+export const resolutionInput = closedObject({
   outcome: oneOf(["succeeded", "failed"]),
   reason: note.regex(/\S/, "Say how you know."),
   hash: optional(revisionHash),

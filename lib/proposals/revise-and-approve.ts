@@ -1,9 +1,9 @@
 import type { Actor } from "../core/actor";
+import type { Reference } from "../core/lifecycle/reference";
 import { Refusal } from "../core/refusal";
 import type { Store } from "../store/store";
 import { decideProposal } from "./decide";
 import { getProposal } from "./get";
-import type { Reference } from "./reference";
 
 import { reviseProposal } from "./revise";
 

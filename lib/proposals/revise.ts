@@ -1,8 +1,10 @@
 import type { Actor } from "../core/actor";
+import { scopedKey } from "../core/envelope/key";
 import { readEnvelope } from "../core/envelope/revision";
 import { rework } from "../core/envelope/rework";
 import { closedObject, integerBetween, jsonObject, listOf, optional, parseInput, revisionHash } from "../core/fields";
 import { refuseForStatus, requireHash, requireOwnership } from "../core/lifecycle/guards";
+import type { Reference } from "../core/lifecycle/reference";
 import { REVISABLE } from "../core/lifecycle/status";
 import { requireTargetScope } from "../core/lifecycle/submit";
 import { LIMITS } from "../core/limits";
@@ -11,12 +13,10 @@ import { refuseField } from "../core/refusal";
 import type { Store } from "../store/store";
 import { getProposal } from "./get";
 import { contentOf, type Loaded } from "./present";
-import type { Reference } from "./reference";
 import { narrow, restage } from "./restage";
 import { runCommand } from "./run-command";
-import { scopedKey } from "./submit";
 
-const revisionInput = closedObject({
+export const revisionInput = closedObject({
   hash: revisionHash,
   envelope: optional(jsonObject),
   leave_out: optional(listOf(integerBetween(0, LIMITS.changes), LIMITS.changes)),

@@ -1,9 +1,10 @@
 import type { Actor } from "../core/actor";
 import type { Command } from "../core/lifecycle/advance";
+import type { Reference } from "../core/lifecycle/reference";
+import { idOf } from "../core/lifecycle/reference";
 import { Refusal } from "../core/refusal";
 import type { Store } from "../store/store";
 import { type Loaded, presentExecution } from "./present";
-import { idOf, type Reference } from "./reference";
 import type { Answer } from "./writer/batch";
 import { enqueue } from "./writer/queue";
 

@@ -1,6 +1,6 @@
 import type { Actor, Agent } from "../core/actor";
 import { systemIn } from "../core/actor";
-import { shortDigest } from "../core/digest";
+import { scopedKey } from "../core/envelope/key";
 import {
   checkEnvelope,
   fingerprintOf,
@@ -9,7 +9,6 @@ import {
   type StagedRevision,
   stageRevision,
 } from "../core/envelope/revision";
-import type { Envelope } from "../core/envelope/schema";
 import type { JsonObject } from "../core/json/value";
 import { asProposer, isReplay, requireTargetScope, type Submission } from "../core/lifecycle/submit";
 import { Refusal, refuseField } from "../core/refusal";
@@ -20,8 +19,6 @@ import { loadProposal } from "./get";
 import type { Loaded } from "./present";
 import { stage } from "./stage";
 import { enqueue } from "./writer/queue";
-
-const LONGEST_PLAIN_KEY = 120;
 
 export type Submitted = Loaded & { created: boolean };
 
@@ -104,16 +101,4 @@ export async function openOnce(
   const loaded = holder && (await loadProposal(store, actor, holder.id));
   if (loaded && isReplay(actor, identity, loaded.proposal)) return { ...loaded, created: false };
   return open(store, actor, { ...identity, staged: await stageIt() });
-}
-
-/** An idempotency key is shared by a tenant's agents; a `proposal_id` belongs to one of them. */
-export function scopedKey(
-  { name, tenant }: Pick<Agent, "name" | "tenant">,
-  envelope: Envelope,
-  headerKey?: string,
-): string | null {
-  const key = envelope.idempotency_key ?? headerKey;
-  if (key === undefined && envelope.proposal_id === undefined) return null;
-  const scoped = JSON.stringify(key === undefined ? [tenant, name, envelope.proposal_id] : [tenant, key]);
-  return scoped.length <= LONGEST_PLAIN_KEY ? scoped : shortDigest(scoped);
 }

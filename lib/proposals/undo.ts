@@ -3,20 +3,22 @@ import { checkEnvelope, readEnvelope } from "../core/envelope/revision";
 import { closedObject, note, optional, parseInput } from "../core/fields";
 import { refuse, requireOwnership } from "../core/lifecycle/guards";
 import { successOf } from "../core/lifecycle/proposal";
+import type { Reference } from "../core/lifecycle/reference";
 import { requireTargetScope } from "../core/lifecycle/submit";
 import { requirePermission } from "../core/permissions";
 import { isRead } from "../core/targets/staging";
 import type { Store } from "../store/store";
 import { getProposal } from "./get";
 import { contentOf } from "./present";
-import type { Reference } from "./reference";
 import { revisionFrom, stageInverse } from "./stage";
 import { openOnce } from "./submit";
+
+export const undoInput = closedObject({ reason: optional(note) });
 
 /** Proposes the inverse of an executed proposal, or answers with the one that is already open. */
 export async function undoProposal(store: Store, actor: Actor, reference: Reference, input: unknown) {
   requirePermission(actor, "undo");
-  const { reason = null } = parseInput(closedObject({ reason: optional(note) }), input);
+  const { reason = null } = parseInput(undoInput, input);
   const loaded = await getProposal(store, actor, reference);
   const { proposal, snapshot } = loaded;
   requireOwnership(actor, "undo", proposal);

@@ -2,6 +2,8 @@ import { z } from "zod";
 import { type Actor, identityOf, sameIdentity } from "../core/actor";
 import { numberBetween, optional, parseInput } from "../core/fields";
 import { currentAttempt, type Proposal } from "../core/lifecycle/proposal";
+import type { Reference } from "../core/lifecycle/reference";
+import { idOf } from "../core/lifecycle/reference";
 import { isWaiting } from "../core/lifecycle/waiting";
 import { LIMITS } from "../core/limits";
 import { SECOND } from "../core/time";
@@ -9,9 +11,8 @@ import type { Notice } from "../store/feed";
 import type { Store } from "../store/store";
 import { getProposal } from "./get";
 import type { Loaded } from "./present";
-import { idOf, type Reference } from "./reference";
 
-const waitInput = z.object({ wait: optional(numberBetween(0, LIMITS.waitSeconds)) });
+export const waitInput = z.object({ wait: optional(numberBetween(0, LIMITS.waitSeconds)) });
 
 /** Whether someone else still has the next move. */
 function isWaitingFor(proposal: Proposal, actor: Actor): boolean {

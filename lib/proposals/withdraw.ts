@@ -1,11 +1,11 @@
 import type { Actor } from "../core/actor";
 import { closedObject, note, optional, parseInput, revisionHash } from "../core/fields";
+import type { Reference } from "../core/lifecycle/reference";
 import { requirePermission } from "../core/permissions";
 import type { Store } from "../store/store";
-import type { Reference } from "./reference";
 import { runCommand } from "./run-command";
 
-const withdrawalInput = closedObject({ reason: optional(note), hash: optional(revisionHash) });
+export const withdrawalInput = closedObject({ reason: optional(note), hash: optional(revisionHash) });
 
 export async function withdrawProposal(store: Store, actor: Actor, reference: Reference, input: unknown) {
   requirePermission(actor, "withdraw");

@@ -1,11 +1,11 @@
 import type { Actor } from "../core/actor";
 import { spliceJson } from "../core/json/stringify";
 import { noSuchProposal } from "../core/lifecycle/guards";
+import type { Reference } from "../core/lifecycle/reference";
 import { canSee, withinTenant } from "../core/lifecycle/visibility";
 import { requirePermission } from "../core/permissions";
 import { loadProposal } from "../proposals/get";
 import { present } from "../proposals/present";
-import type { Reference } from "../proposals/reference";
 import { hashedEventText } from "../store/chain";
 import type { Store } from "../store/store";
 import { hashesIn, makesRevision, withContents } from "./contents";

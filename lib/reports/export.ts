@@ -14,7 +14,7 @@ import { csvHeader, csvRows } from "./csv";
 import { eventFilters, streamEvents, stretchOf, whereEvents } from "./events";
 import { type Checkpoint, signCheckpoint } from "./signing";
 
-const exportInput = closedObject({
+export const exportInput = closedObject({
   ...eventFilters,
   format: optional(oneOf(["jsonl", "csv"])),
   content: optional(z.union([z.boolean(), z.stringbool()], "Must be true or false.")),

@@ -3,6 +3,7 @@ import type { Store } from "../store/store";
 import type { Snapshot } from "../workspace/snapshot";
 import { FilesTarget } from "./files/files-target";
 import { HttpTarget } from "./http/http-target";
+import { InboxTarget } from "./inbox/inbox-target";
 import { SqlTarget } from "./sql/sql-target";
 import type { Target } from "./target";
 
@@ -16,6 +17,8 @@ export function findTarget(store: Store, snapshot: Snapshot, name: string): Targ
       return new HttpTarget(store, snapshot, name, settings);
     case "files":
       return new FilesTarget(store, snapshot);
+    case "inbox":
+      return new InboxTarget(store, snapshot);
     case undefined:
       return undefined;
   }

@@ -39,6 +39,8 @@ export interface Run extends Subject {
 export interface Applied {
   ending: Ending;
   findings: Finding[];
+  /** Another proposal, for the writer to withdraw in the same transaction. */
+  withdraws?: number;
 }
 
 /**

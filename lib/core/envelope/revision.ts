@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { z } from "zod";
 import { sha256, shortDigest } from "../digest";
 import { parseInput } from "../fields";
 import { parseJson } from "../json/parse";
@@ -6,8 +7,9 @@ import { canonicalJson, stringifyJson } from "../json/stringify";
 import { isObject, type Json, type JsonObject } from "../json/value";
 import { LIMITS } from "../limits";
 import { Refusal } from "../refusal";
-import { executorOf, isRead, type Staging, withStagedChanges } from "../targets/staging";
+import { executorOf, isRead, PLAN_TARGET, type Staging, withStagedChanges } from "../targets/staging";
 import type { Change } from "./changes";
+import { planSchema } from "./plan";
 import { type Envelope, envelopeSchema } from "./schema";
 
 /** An envelope as it was sent, beside what the server read from it. */
@@ -52,7 +54,9 @@ export function checkEnvelope(json: Json, text = stringifyJson(json)): SentEnvel
       issues: [{ path: "", message: "Must be an object." }],
     });
   }
-  return { text, json, envelope: parseInput(envelopeSchema, json) };
+  const envelope = parseInput(envelopeSchema, json);
+  if (envelope.target_system.name === PLAN_TARGET) parseInput(z.object({ plan: planSchema }), json);
+  return { text, json, envelope };
 }
 
 /** `target` is its fingerprint. With no `staging`, the changes are those that the agent stated. */
@@ -122,6 +126,7 @@ export function fingerprintOf(envelope: Envelope, agent: string, { tenant, princ
       [agent, tenant, principal, target.name, target.operation, record?.type ?? null, record?.id ?? null],
       envelope.action,
       envelope.changes ?? [],
+      envelope.plan ?? null,
       rechecks.sort(),
     ]),
   );

@@ -19,10 +19,12 @@ import { changesSchema } from "./changes";
 
 /** Lets a plain string or number stand for an object's main field. */
 function shorthand<Shape extends z.ZodRawShape>(main: keyof Shape, shape: Shape) {
-  return z.preprocess(
-    (value) => (typeof value === "string" || isNumber(value) ? { [main]: String(value) } : value),
-    z.looseObject(shape, expecting("an object or text")),
-  );
+  return z
+    .preprocess(
+      (value) => (typeof value === "string" || isNumber(value) ? { [main]: String(value) } : value),
+      z.looseObject(shape, expecting("an object or text")),
+    )
+    .meta({ type: ["object", "string", "number"] });
 }
 
 export const condition = text.trim().min(1, "Must not be empty.").max(500, "At most 500 characters.");

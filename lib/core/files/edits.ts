@@ -16,7 +16,8 @@ export const fileEdit = closedObject({
   // Leaving it out must never delete a file.
   text: z
     .custom((value) => value !== undefined, "Required: the whole new text, or null to delete.")
-    .pipe(wholeText.nullable()),
+    .pipe(wholeText.nullable())
+    .meta({ type: ["string", "null"] }),
   base_version: optional(integerBetween(0, 2 ** 31 - 1)).transform((version) => version || null),
 });
 

@@ -89,7 +89,7 @@ function run<Type extends keyof Commands>(draft: Draft, actor: Actor, type: Type
 
 function withdraw(draft: Draft, actor: Actor, { reason, hash }: Withdraw): void {
   const { proposal } = draft;
-  requireOwnership(actor, "withdraw", proposal);
+  if (actor.type !== "system") requireOwnership(actor, "withdraw", proposal);
   if (hash) requireHash(proposal, hash);
   if (proposal.status === "withdrawn") return;
   if (!canMove(proposal.status, "withdrawn")) throw refuseForStatus(proposal);

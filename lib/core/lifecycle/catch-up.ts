@@ -5,7 +5,7 @@ import { quorumsAreMet, standingApprovals } from "./approvals";
 import { describePolicy, factsOf, pay, turnBack } from "./begin-revision";
 import { BY_SYSTEM, type Context, type Draft } from "./draft";
 import { personOnlyBecause } from "./keep-with-people";
-import { currentAttempt, type Proposal, reminderAt } from "./proposal";
+import { currentAttempt, isApprovedPlan, type Proposal, reminderAt } from "./proposal";
 import { canMove, isAwaitingExecution } from "./status";
 
 /**
@@ -37,7 +37,7 @@ function lapseLease(draft: Draft): void {
 
 function expire(draft: Draft): void {
   const { status, expiresAt } = draft.proposal;
-  if (canMove(status, "expired") && draft.context.now >= expiresAt) {
+  if (canMove(status, "expired") && draft.context.now >= expiresAt && !isApprovedPlan(draft.proposal)) {
     draft.move("expired", "proposal.expired", BY_SYSTEM, { was: status });
   }
 }
@@ -110,6 +110,7 @@ function reopenOnShortfall(draft: Draft): void {
   draft.update({ approvals: standingApprovals(proposal, context), decision: null });
   const reason = "Its approval no longer meets today's rules and roles.";
   draft.move("pending", "proposal.reopened", BY_SYSTEM, { reason });
+  expire(draft);
 }
 
 function remind(draft: Draft): void {

@@ -3,6 +3,7 @@ import type { Binding } from "../envelope/revision";
 import type { Classification } from "../policy/classify";
 import type { Recheck } from "../policy/rule";
 import type { Executor } from "../targets/staging";
+import { PLAN_TARGET } from "../targets/staging";
 import { DAY } from "../time";
 import type { Finding } from "./rechecks";
 import type { Status } from "./status";
@@ -132,6 +133,11 @@ export function isUnderWay(proposal: Proposal, attempt: Attempt): boolean {
   return attempt === currentAttempt(proposal) && (proposal.status === "executing" || proposal.status === "unknown");
 }
 
+/** It does not expire: it stands until a person marks it done. */
+export function isApprovedPlan({ target, status }: Proposal): boolean {
+  return target === PLAN_TARGET && status === "approved";
+}
+
 /** With a quarter of its time left, or a day if that is less. */
 export function reminderAt({ expiresAt, revision }: Proposal): number {
   return expiresAt - Math.floor(Math.min(DAY, (expiresAt - revision.createdAt) / 4));
@@ -148,7 +154,7 @@ export function dueAt(proposal: Proposal): number | null {
     }
     case "needs_revision":
     case "approved":
-      return proposal.expiresAt;
+      return isApprovedPlan(proposal) ? null : proposal.expiresAt;
     case "executing":
       return proposal.revision.executor === "agent" ? (currentAttempt(proposal)?.leaseUntil ?? null) : null;
     case "unknown":

@@ -5,8 +5,8 @@ import { capabilityOf } from "../targets/commit";
 import { by, type Draft } from "./draft";
 import { refuse, refuseForStatus, requireAccess, requireHash } from "./guards";
 import { keepWithPeople } from "./keep-with-people";
-import type { Proposal } from "./proposal";
-import { currentAttempt } from "./proposal";
+import type { Attempt, Proposal } from "./proposal";
+import { currentAttempt, isApprovedPlan } from "./proposal";
 import { amend } from "./report";
 
 export interface Resolve {
@@ -27,6 +27,11 @@ export function resolve(draft: Draft, actor: Actor, { outcome, reason, hash }: R
   if (hash) requireHash(proposal, hash);
 
   const resolver = identityOf(actor);
+  if (isApprovedPlan(proposal) && outcome === "succeeded") {
+    markDone(draft, actor, reason);
+    return;
+  }
+
   const attempt = currentAttempt(proposal);
   if (attempt?.resolution?.outcome === outcome && sameIdentity(attempt.resolution.by, resolver)) return;
   if (!attempt || proposal.status !== "unknown") throw refuseForStatus(proposal);
@@ -41,4 +46,25 @@ export function resolve(draft: Draft, actor: Actor, { outcome, reason, hash }: R
   amend(draft, attempt, { resolution: { outcome, reason, at: context.now, by: resolver } });
   if (outcome === "failed") keepWithPeople(draft, "A reviewer resolved its outcome");
   draft.move(outcome === "failed" ? "failed" : "executed", "proposal.resolved", by(actor), { outcome, reason });
+}
+
+/** Nobody claims a plan, so whoever marks it done stands as its one attempt. */
+function markDone(draft: Draft, actor: Actor, reason: string): void {
+  const {
+    proposal: { revision, attempts },
+    context: { now },
+  } = draft;
+  const person = identityOf(actor);
+  const attempt: Attempt = {
+    claimId: "done",
+    revision: revision.number,
+    hash: revision.hash,
+    by: person,
+    startedAt: now,
+    leaseUntil: now,
+    report: null,
+    resolution: { outcome: "succeeded", reason, at: now, by: person },
+  };
+  draft.update({ attempts: [...attempts, attempt], status: "executing" });
+  draft.move("executed", "proposal.resolved", by(actor), { outcome: "succeeded", reason });
 }

@@ -6,6 +6,7 @@ import { type Issue, Refusal } from "../refusal";
 import { inconsistencies } from "./consistency";
 import { type Settings, settingsSchema } from "./schema";
 import { targetProblems } from "./target-consistency";
+import { toolNameProblems } from "./tool-names";
 
 const MAX_ISSUES = 20;
 
@@ -81,7 +82,7 @@ export function readSettings(text: string): Settings {
   const { document, lineOf } = parseYaml(text);
   const parsed = settingsSchema.safeParse(valuesOf(document));
   const problems = parsed.success
-    ? [...inconsistencies(parsed.data), ...targetProblems(parsed.data)]
+    ? [...inconsistencies(parsed.data), ...targetProblems(parsed.data), ...toolNameProblems(parsed.data)]
     : parsed.error.issues;
   if (parsed.success && problems.length === 0) return parsed.data;
   throw refuse(

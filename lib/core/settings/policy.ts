@@ -5,10 +5,10 @@ import type { Envelope } from "../envelope/schema";
 import { directFolderRule, foldersFrom } from "../files/folders";
 import { ANY_EDITOR, names } from "../policy/quorum";
 import type { Facts, Policy, Rule } from "../policy/rule";
-import { BUILT_IN_TARGETS } from "../targets/staging";
 import { plural } from "../text";
 import { DEFAULT_SETTINGS, readSettings } from "./document";
 import type { RuleSettings } from "./schema";
+import type { TargetSettings } from "./target-schema";
 
 const NO_CLAIMS = { risk_class: undefined, policy_decision: undefined, approval: undefined, actor: undefined };
 
@@ -38,7 +38,11 @@ export function compilePolicy(text: string, version: number): Policy {
     groups: new Map(Object.entries(settings.groups ?? {})),
     rules,
     rulesFor,
-    targets: new Map([...Object.entries(settings.targets ?? {}), ...BUILT_IN_TARGETS]),
+    targets: new Map<string, TargetSettings>([
+      ...Object.entries(settings.targets ?? {}),
+      ["files", { kind: "files" }],
+      ["inbox", { kind: "inbox", commit: settings.inbox?.commit ?? "auto" }],
+    ]),
     capabilities: new Map(Object.entries(settings.capabilities ?? {})),
     sources: new Map(Object.entries(settings.sources ?? {})),
     folders,

@@ -9,7 +9,7 @@ import { LIMITS } from "../limits";
 import { compileAmount, compileCondition, type Expression, problemIn } from "../policy/cel/compile";
 import { OUTCOMES } from "../policy/outcome";
 import { callbackSchema, slackSchema, webhookSchema } from "./outgoing-schema";
-import { capabilitySchema, mapOf, sourceSchema, targetSchema } from "./target-schema";
+import { capabilitySchema, commitMode, mapOf, sourceSchema, targetSchema } from "./target-schema";
 
 // Inside a rule, a key left blank is an error and never absent: a blank `when` or `limit` would allow everything.
 
@@ -94,11 +94,12 @@ export const settingsSchema = closedObject({
   rules: listOf(rule, LIMITS.rules).nullish(),
   targets: mapOf(word, targetSchema).nullish(),
   capabilities: mapOf(
-    word.regex(/^[a-z0-9][a-z0-9._-]*$/, "Use letters, digits, dots, hyphens and underscores."),
+    word.regex(/^[a-z0-9][a-z0-9._-]{0,63}$/, "Use up to 64 letters, digits, dots, hyphens and underscores."),
     capabilitySchema,
   ).nullish(),
   sources: mapOf(word, sourceSchema).nullish(),
   folders: mapOf(anyPath, oneOf(FOLDER_MODES)).nullish(),
+  inbox: closedObject({ commit: commitMode }).nullish(),
   webhooks: mapOf(word, webhookSchema).nullish(),
   callbacks: listOf(callbackSchema, 100).nullish(),
   slack: slackSchema.nullish(),

@@ -1,6 +1,6 @@
 import type { JsonPath } from "../json/leaves";
 import { PLACEHOLDER } from "../targets/arguments";
-import { BUILT_IN_TARGETS } from "../targets/staging";
+import { PLAN_TARGET } from "../targets/staging";
 import type { Problem } from "./consistency";
 import type { Settings } from "./schema";
 import type { Capability } from "./target-schema";
@@ -23,7 +23,7 @@ export function targetProblems({ targets, capabilities, sources }: Settings): Pr
       one.kind === "sql" ? under(["sources", name], unknownTarget(one.target)) : [],
     ),
     ...Object.keys(targets ?? {})
-      .filter((name) => BUILT_IN_TARGETS.has(name))
+      .filter((name) => ["files", "inbox", PLAN_TARGET].includes(name))
       .map((name) => ({ path: ["targets", name], message: "This is the name of a built-in target. Choose another." })),
   ];
 }

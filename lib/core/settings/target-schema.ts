@@ -62,7 +62,7 @@ function byKind<const Kinds extends Record<string, z.ZodType>>(kinds: Kinds) {
   });
 }
 
-const commit = oneOf(["auto", "manual"]).default("auto");
+export const commitMode = oneOf(["auto", "manual"]).default("auto");
 const timeout = duration.refine((length) => length <= 2 * MINUTE, "At most 2m.");
 const endpoint = { kind: oneOf(["http"]), url: httpUrl, secret: secretName };
 
@@ -71,7 +71,7 @@ export const targetSchema = byKind({
   http: closedObject({
     ...endpoint,
     idempotent: z.boolean(expecting("true or false")).default(false),
-    commit,
+    commit: commitMode,
     timeout: timeout.default(30 * SECOND),
     lease: duration.default(5 * MINUTE),
   }),
@@ -98,7 +98,10 @@ export const capabilitySchema = closedObject({
   audit_table: tableName.default("countersign_receipts"),
   context: mapOf(text, query).default({}),
   agents: z.array(word, expecting("a list of agents")).optional(),
-  commit,
+  commit: commitMode,
+  completion_tool: word
+    .regex(/^[a-z][\w-]{0,63}$/, "Use up to 64 letters, digits, hyphens and underscores.")
+    .optional(),
   returns: mapOf(
     argumentName,
     exactlyOne({
@@ -110,7 +113,8 @@ export const capabilitySchema = closedObject({
   ).optional(),
 });
 
-export type TargetSettings = z.output<typeof targetSchema> | { kind: "files" };
+export type TargetSettings =
+  z.output<typeof targetSchema> | { kind: "files" } | { kind: "inbox"; commit: z.output<typeof commitMode> };
 export type SettingsOf<Kind extends TargetSettings["kind"]> = Extract<TargetSettings, { kind: Kind }>;
 export type SourceSettings = z.output<typeof sourceSchema>;
 export type Capability = z.output<typeof capabilitySchema>;

@@ -10,11 +10,10 @@ const isShortNumber = (value: unknown) => isNumber(value) && String(value).lengt
 
 const SCALARS: Record<string, z.ZodType> = {
   string: text.refine((value) => !/[\0\p{Cs}]/u.test(value), "A database cannot keep NUL or half an emoji exactly."),
-  integer: z.custom(
-    (value) => isShortNumber(value) && /^-?\d+(\.0+)?$/.test(String(value)),
-    expecting("a whole number"),
-  ),
-  number: z.custom(isShortNumber, expecting("a number")),
+  integer: z
+    .custom((value) => isShortNumber(value) && /^-?\d+(\.0+)?$/.test(String(value)), expecting("a whole number"))
+    .meta({ type: "integer" }),
+  number: z.custom(isShortNumber, expecting("a number")).meta({ type: "number" }),
   boolean: z.boolean(expecting("true or false")),
 };
 
@@ -25,10 +24,13 @@ function schemaFor(type: string): z.ZodType {
   return optional ? schema.nullish() : schema;
 }
 
+export function argumentShape(types: Record<string, string>): z.ZodRawShape {
+  return Object.fromEntries(Object.entries(types).map(([name, type]) => [name, schemaFor(type)]));
+}
+
 /** Refuses arguments that are missing, unknown or of the wrong type. `field` is where the caller put them. */
 export function checkArguments(types: Record<string, string>, given: JsonObject, field: string): void {
-  const shape = Object.fromEntries(Object.entries(types).map(([name, type]) => [name, schemaFor(type)]));
-  parseInput(z.object({ [field]: closedObject(shape) }), { [field]: given });
+  parseInput(z.object({ [field]: closedObject(argumentShape(types)) }), { [field]: given });
 }
 
 export const PLACEHOLDER = /\{(\w+)\}/g;

@@ -10,6 +10,6 @@ export function targetFingerprint({ targets, capabilities }: Policy, name: strin
   if (!target) return `agent:${name}`;
   if (target.kind === "http") return `http:${shortDigest(JSON.stringify([name, target.url]))}`;
   const capability = target.kind === "sql" ? capabilities.get(operation) : undefined;
-  const { description: _description, summary: _summary, ...behaviour } = capability ?? {};
+  const { description: _description, summary: _summary, completion_tool: _tool, ...behaviour } = capability ?? {};
   return `${target.kind}:${shortDigest(JSON.stringify([name, target, behaviour]))}`;
 }

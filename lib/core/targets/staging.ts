@@ -6,7 +6,8 @@ import type { TargetSettings } from "../settings/target-schema";
 
 export type Executor = "agent" | TargetSettings["kind"];
 
-export const BUILT_IN_TARGETS: ReadonlyMap<string, TargetSettings> = new Map([["files", { kind: "files" }]]);
+/** A proposal for it asks only for an opinion. */
+export const PLAN_TARGET = "plan";
 
 /** Whether the server reads such a target for itself, rather than take the agent's word for what would change. */
 export function isRead(executor: Executor): boolean {

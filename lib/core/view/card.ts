@@ -1,3 +1,4 @@
+import type { Plan } from "../envelope/plan";
 import type { Envelope } from "../envelope/schema";
 import type { AuditEvent } from "../event";
 import type { JsonObject } from "../json/value";
@@ -17,6 +18,10 @@ export interface Card {
   /** Differs whenever the proposal, or anyone's access to it, has changed. */
   version: string;
   stated: Stated;
+  /** The envelope's `plan`, if it has the shape of one. */
+  plan: Plan | null;
+  /** The proposal that this one would withdraw. */
+  withdraws: Pick<ProposalSummary, "id" | "status" | "title"> | null;
   timeline: AuditEvent[];
   /** Why this person cannot approve, or act at all; null when they can. */
   cannotApprove: string | null;

@@ -75,7 +75,7 @@ export function detailOf(proposal: Proposal, setting: Setting) {
       const result = check ? { passed: check.passed, detail: check.detail, at: iso(check.at), by: check.by } : null;
       return { condition, source, answered_by: answeredBy === "executor" ? answeredBy : ("server" as const), result };
     }),
-    next: nextStep(proposal),
+    next: nextStep(proposal, setting),
   });
 }
 

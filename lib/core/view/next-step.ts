@@ -1,41 +1,66 @@
-import { type Proposal, successOf } from "../lifecycle/proposal";
+import { isApprovedPlan, type Proposal, successOf } from "../lifecycle/proposal";
 import { rechecksOf } from "../lifecycle/rechecks";
+import { capabilityOf } from "../targets/commit";
+import type { Setting } from "./summary";
+
+/** The calls that a sentence may name, as they are made through one door. */
+function callsFor(proposal: Proposal, { policy, door }: Setting) {
+  if (door === "mcp") {
+    const execute = capabilityOf(proposal, policy)?.completion_tool ?? "execute_proposal";
+    return {
+      execute,
+      wait: "get_proposal and wait: 50",
+      revise: "revise_proposal",
+      claim: "claim_proposal",
+      report: "report_result",
+    };
+  }
+  const path = `/api/v1/proposals/${proposal.id}`;
+  return {
+    execute: `POST ${path}/execute`,
+    wait: `GET ${path}?wait=60`,
+    revise: `POST ${path}/revisions`,
+    claim: `POST ${path}/claim`,
+    report: `POST ${path}/result`,
+  };
+}
 
 /** One sentence that tells a model what to do now. */
-export function nextStep(proposal: Proposal): string {
+export function nextStep(proposal: Proposal, setting: Setting): string {
   const { status, note, revision } = proposal;
-  const path = `/api/v1/proposals/${proposal.id}`;
+  const call = callsFor(proposal, setting);
   const because = note ? ` (${note})` : "";
   if (successOf(proposal)) return "It has been executed; do not run it again.";
 
+  if (isApprovedPlan(proposal)) return "The plan is approved. Change nothing yourself: a person marks it done.";
   if (revision.executor !== "agent") {
     if (status === "approved" && proposal.runAt === null) {
-      return `Approved: have the server run it with POST ${path}/execute.`;
+      return `Approved: have the server run it with ${call.execute}.`;
     }
     if (status === "unknown" && proposal.runAt === null) {
       return "It may or may not have run, so do not retry: its target or a person will say which.";
     }
     if (["approved", "executing", "unknown"].includes(status)) {
-      return `The server is running it: wait for the outcome with GET ${path}?wait=60.`;
+      return `The server is running it: wait for the outcome with ${call.wait}.`;
     }
   }
 
   switch (status) {
     case "pending":
-      return `Do not act yet: wait for a decision with GET ${path}?wait=60.`;
+      return `Do not act yet: wait for a decision with ${call.wait}.`;
     case "needs_revision":
-      return `Do not act: changes are needed${because}, so POST a revised envelope and this hash to ${path}/revisions.`;
+      return `Do not act: changes are needed${because}, so send a revised envelope and this hash with ${call.revise}.`;
     case "approved": {
       const attest = rechecksOf(proposal).some((check) => check.answeredBy === "executor") ? "run the re-checks, " : "";
       const which = revision.edited
         ? "the action in this envelope, which a reviewer edited,"
         : "the action in this envelope";
-      return `Approved: ${attest}claim it with POST ${path}/claim, carry out ${which} once, and report the result.`;
+      return `Approved: ${attest}claim it with ${call.claim}, carry out ${which} once, and report the result.`;
     }
     case "executing":
-      return `It is claimed: its claimer carries it out once and reports to POST ${path}/result, and nobody else acts.`;
+      return `It is claimed: its claimer carries it out once and reports with ${call.report}, and nobody else acts.`;
     case "unknown":
-      return `It may or may not have run, so do not retry: report what happened to POST ${path}/result, or let a person resolve it.`;
+      return `It may or may not have run, so do not retry: report what happened with ${call.report}, or let a person resolve it.`;
     case "stale":
       return `Do not act: it is stale${because}, so revise it with current facts or withdraw it.`;
     case "expired":

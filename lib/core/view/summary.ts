@@ -1,5 +1,7 @@
+import type { Door } from "../actor";
 import { standingApprovals } from "../lifecycle/approvals";
 import type { Decision, Proposal } from "../lifecycle/proposal";
+import { isApprovedPlan } from "../lifecycle/proposal";
 import { rechecksOf } from "../lifecycle/rechecks";
 import type { Authority } from "../policy/quorum";
 import { iso } from "../time";
@@ -7,6 +9,7 @@ import { iso } from "../time";
 export interface Setting extends Authority {
   /** The address of the workspace's pages. */
   url: string;
+  door?: Door | undefined;
 }
 
 export function decisionView({ verdict, reason, at, by, door }: Decision) {
@@ -44,7 +47,7 @@ export function summaryOf(proposal: Proposal, setting: Setting) {
     },
     created_at: iso(proposal.createdAt),
     updated_at: iso(proposal.updatedAt),
-    expires_at: iso(proposal.expiresAt),
+    expires_at: isApprovedPlan(proposal) ? null : iso(proposal.expiresAt),
   };
 }
 

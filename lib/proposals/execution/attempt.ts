@@ -10,6 +10,8 @@ import type { Proposal } from "../../core/lifecycle/proposal";
 import { currentAttempt } from "../../core/lifecycle/proposal";
 import type { Resend } from "../../core/lifecycle/resend";
 import { Refusal } from "../../core/refusal";
+import { checkArguments } from "../../core/targets/arguments";
+import { capabilityOf } from "../../core/targets/commit";
 import type { Store } from "../../store/store";
 import { perStore } from "../../store/store";
 import { findTarget, requireTarget } from "../../targets/registry";
@@ -32,6 +34,8 @@ export async function attempt(store: Store, actor: Actor, found: Loaded, lateArg
   const { proposal, snapshot } = loaded;
   const { hash } = proposal.revision;
   const target = requireTarget(store, snapshot, proposal.target);
+  const lateTypes = proposal.follows?.as === "undo" ? undefined : capabilityOf(proposal, snapshot.policy)?.late_args;
+  checkArguments(lateTypes ?? {}, lateArguments, "args");
   await target.probe?.({ envelope: envelopeForRules(content), sealed: content.sealed ?? "", lateArguments });
 
   const elsewhere = sourcedRechecks(loaded).filter((check) => check.target !== proposal.target);

@@ -1,6 +1,7 @@
 import type { Actor } from "../../core/actor";
 import { systemIn } from "../../core/actor";
 import type { Finish } from "../../core/lifecycle/finish";
+import { Refusal } from "../../core/refusal";
 import type { Store } from "../../store/store";
 import { withWorkspace } from "../../store/write";
 import type { InsideTarget } from "../../targets/target";
@@ -21,7 +22,17 @@ export async function applyInside(
     // What the refusal uncovered, such as an expiry, must still commit.
     if (started.refusal) return started;
 
-    const { ending, findings } = await target.applyInside(workspace, runFor(started.proposal));
+    const { ending, findings, withdraws } = await target.applyInside(workspace, runFor(started.proposal));
+    if (withdraws) {
+      const reason = `Proposal #${id} withdrew it.`;
+      const { refusal } = await runAlone(workspace, {
+        actor: systemIn(workspace.id),
+        id: withdraws,
+        command: { type: "withdraw", reason },
+      });
+      // Catching up has just closed it. Nothing commits, and the next try finds this one stale.
+      if (refusal) throw new Refusal("unavailable", `Proposal #${withdraws} has just changed. Try again.`);
+    }
     const command: Finish = {
       type: "finish",
       claimId: start.claimId,

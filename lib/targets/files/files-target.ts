@@ -9,7 +9,6 @@ import { whyStale } from "../../core/lifecycle/execute";
 import type { Finding } from "../../core/lifecycle/rechecks";
 import { RECORD_UNCHANGED } from "../../core/lifecycle/rechecks";
 import { Refusal, refuseField } from "../../core/refusal";
-import { checkArguments } from "../../core/targets/arguments";
 import type { Staging } from "../../core/targets/staging";
 import { plural } from "../../core/text";
 import type { Db } from "../../store/database";
@@ -61,10 +60,6 @@ export class FilesTarget implements InsideTarget {
 
   async recheck(sealed: string) {
     return { finding: await this.compare(this.store.read, readPlan(sealed)), drift: [] };
-  }
-
-  async probe({ lateArguments }: Pick<Run, "lateArguments">): Promise<void> {
-    checkArguments({}, lateArguments, "args");
   }
 
   async applyInside(workspace: LockedWorkspace, run: Run): Promise<Applied> {

@@ -4,7 +4,6 @@ import { spliceJson } from "../../core/json/stringify";
 import type { Json } from "../../core/json/value";
 import type { Ending } from "../../core/lifecycle/finish";
 import type { SettingsOf } from "../../core/settings/target-schema";
-import { checkArguments } from "../../core/targets/arguments";
 import { shorten } from "../../core/text";
 import { SECOND } from "../../core/time";
 import type { Reply } from "../../outbound/client";
@@ -40,8 +39,7 @@ export class HttpTarget implements OutsideTarget {
     this.isIdempotent = settings.idempotent;
   }
 
-  async probe({ lateArguments }: Pick<Run, "lateArguments">): Promise<void> {
-    checkArguments({}, lateArguments, "args");
+  async probe(): Promise<void> {
     signerOf(this.secret());
   }
 

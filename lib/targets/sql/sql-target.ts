@@ -112,7 +112,6 @@ export class SqlTarget implements OutsideTarget {
   async probe({ sealed, lateArguments, envelope }: Pick<Run, "sealed" | "lateArguments" | "envelope">): Promise<void> {
     const types = this.snapshot.policy.capabilities.get(envelope.target_system.operation)?.late_args ?? {};
     const plan = Object.keys(types).length > 0 ? readPlan(sealed) : undefined;
-    checkArguments(plan?.isUndo ? {} : types, lateArguments, "args");
     await this.use(
       "read",
       async (session) => plan && castLateArguments(await Table.open(session, plan.table), plan, lateArguments),

@@ -15,7 +15,7 @@ import { placeOf, readVersion } from "./versions";
 const PAGE_SIZE = 200;
 const HISTORY_SHOWN = 30;
 
-const listInput = closedObject({
+export const fileListInput = closedObject({
   folder: optional(anyPath),
   limit: optional(integerBetween(1, 1_000)),
   cursor: optional(anyPath),
@@ -37,7 +37,7 @@ export type FileEntry = ReturnType<typeof entryOf>;
 /** Every file or, with `folder`, the files and folders directly in it. The top one is `/`. */
 export async function listFiles(store: Store, actor: Actor, input: unknown) {
   requirePermission(actor, "readFiles");
-  const { folder, limit = PAGE_SIZE, cursor } = parseInput(listInput, input);
+  const { folder, limit = PAGE_SIZE, cursor } = parseInput(fileListInput, input);
   const { policy } = await currentSnapshot(store, actor.workspaceId);
   const rows = await store.read.file.findMany({
     where: {
@@ -55,7 +55,7 @@ export async function listFiles(store: Store, actor: Actor, input: unknown) {
   );
 }
 
-const fileInput = closedObject({ path: filePath, version: optional(positiveInt) });
+export const fileInput = closedObject({ path: filePath, version: optional(positiveInt) });
 
 export async function getFile(store: Store, actor: Actor, input: unknown) {
   requirePermission(actor, "readFiles");

@@ -1,4 +1,4 @@
-import { noSuchProposal } from "../core/lifecycle/guards";
+import { noSuchProposal } from "./guards";
 
 /** A proposal's number, or its handle. */
 export type Reference = number | string;

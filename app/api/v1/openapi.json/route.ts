@@ -1,0 +1,5 @@
+import { openApiDocument } from "@/lib/api/openapi/document";
+import { json } from "@/lib/api/respond";
+import { openRoute } from "@/lib/api/route";
+
+export const GET = openRoute(async (store) => json(JSON.stringify(openApiDocument(store.url))));

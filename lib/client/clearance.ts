@@ -1,0 +1,68 @@
+import { type Countersign, isWaiting } from "./countersign.js";
+import { type CallOptions, CountersignError } from "./transport.js";
+import type { Attestation, Proposal } from "./types.js";
+
+export interface ClearanceOptions extends CallOptions {
+  claimId: string;
+  leaseSeconds?: number | undefined;
+  /** Answers one re-check for the approved revision. */
+  recheck(condition: string, approved: Proposal): Promise<boolean | undefined> | boolean | undefined;
+}
+
+export type Clearance =
+  | { is: "claimed"; proposal: Proposal }
+  | { is: "done"; result: unknown }
+  /** With words that a model can act on. */
+  | { is: "refused"; text: string };
+
+/** Refusals of a claim that only mean that the proposal has moved on since it was read. */
+const MOVED_ON = ["hash_mismatch", "not_approved", "stale", "expired", "already_claimed", "already_executed"];
+
+/** Waits for a decision, and claims the proposal if it is approved and its re-checks hold. */
+export async function awaitClearance(
+  client: Countersign,
+  submitted: Proposal,
+  options: ClearanceOptions,
+): Promise<Clearance> {
+  const { signal, claimId: claim_id, leaseSeconds: lease_seconds } = options;
+  for (let proposal = submitted; ; proposal = await client.get(proposal, { signal })) {
+    if (isWaiting(proposal)) proposal = await client.wait(proposal, { signal });
+    if (proposal.execution?.outcome === "succeeded") return { is: "done", result: proposal.execution.result };
+    if (proposal.status !== "approved") return { is: "refused", text: await turnedDown(client, proposal) };
+
+    const rechecks: Attestation[] = [];
+    for (const { condition, answered_by: answerer } of proposal.rechecks) {
+      const passed = answerer === "executor" ? await options.recheck(condition, proposal) : undefined;
+      if (passed !== undefined) rechecks.push({ condition, passed });
+    }
+    // The claim itself is not abortable: one that was made and never heard of would leave the outcome unknown.
+    signal?.throwIfAborted();
+    try {
+      return { is: "claimed", proposal: await client.claim(proposal, { claim_id, rechecks, lease_seconds }) };
+    } catch (error) {
+      if (!(error instanceof CountersignError && MOVED_ON.includes(error.code))) throw error;
+    }
+  }
+}
+
+async function turnedDown(client: Countersign, proposal: Proposal): Promise<string> {
+  const { id, status, status_reason: reason } = proposal;
+  const why = reason ? ` Reason: ${reason}` : "";
+  const notDone = (what: string) => `Not done: proposal #${id} ${what}${why}`;
+  switch (status) {
+    case "needs_revision":
+      // The model's next call is a new proposal, which may then have this one's key.
+      await client.withdraw(proposal, reason ?? undefined);
+      return notDone("needs changes. Make them and call again.");
+    case "rejected":
+      return notDone("was rejected by a reviewer. Do not try the same again.");
+    case "denied":
+      return notDone("is denied by policy. Do not try the same again.");
+    case "unknown":
+      return `Proposal #${id} may or may not have been carried out. Do not try again: a person will find out.`;
+    case "stale":
+      return notDone("is stale. Check the facts before you ask again.");
+    default:
+      return notDone(`has the status ${status}.`);
+  }
+}
