@@ -6,7 +6,7 @@ import { button, expect, test } from "./support/fixtures.js";
 import { ROOT } from "./support/installation.js";
 
 const PAGES = [
-  ...["audit", "files", "record?type=file&id=a.txt"],
+  ...["audit", "files", "insights", "insights?agent=bot", "proposals?group=agent", "record?type=file&id=a.txt"],
   ...["members", "keys", "policy", "deliveries", "workspaces", "tokens", "account"].map((tab) => `settings/${tab}`),
 ];
 

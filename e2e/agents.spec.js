@@ -62,7 +62,7 @@ test("the Claude Code hook shows a command and a diff, passes edits and reasons 
     hookEventName: "PreToolUse",
     permissionDecision: "allow",
     updatedInput: { command: "rm -rf build", description: "Clean up" },
-    additionalContext: expect.stringContaining("A reviewer edited"),
+    additionalContext: expect.stringContaining("edited in review"),
   });
   expect(await hook(1, "Bash", {}, { event: "PostToolUse" })).toEqual({ code: 0, stdout: "", stderr: "" });
   expect((await site.agent.get("/proposals/1")).body.status).toBe("executed");
@@ -93,7 +93,7 @@ test("the Claude Code hook shows a command and a diff, passes edits and reasons 
     hook(4, "Bash", { command: "ls" }, { args: ["--timeout", "3s"] }),
     hook(5, "Bash", { command: "ls" }, { args: ["--no-such-option"] }),
     hook(6, "Bash", { command: "ls" }, { env: { COUNTERSIGN_KEY: "wrong" } }),
-    site.attempt(["hook", "claude"], { input: "not JSON", env: envOf(site) }),
+    site.attempt(["--workspace", "default", "hook", "claude"], { input: "not JSON", env: envOf(site) }),
   ]);
   expect(failures).toMatchObject(Array(4).fill({ code: 2, stdout: "" }));
   expect((await site.agent.get("/proposals/4")).body.status).toBe("withdrawn");

@@ -84,7 +84,7 @@ test("wrong passwords are throttled, and signing out ends the session on the ser
   await button(page, "Sign out").click();
   await page.waitForURL("**/sign-in**");
   await page.context().addCookies(cookies);
-  expect((await page.request.get(`${site.url}/api/ui/default/counts`)).status()).toBe(401);
+  expect((await page.request.get(`${site.url}/api/ui/default/overview`)).status()).toBe(401);
 
   for (let count = 0; count < 5; count++) {
     await Promise.all([page.waitForResponse("**/callback/**"), signIn(page, "editor@example.com", "wrong password")]);

@@ -1,5 +1,5 @@
 import { Countersign, type Proposal } from "@/lib/client";
-import { awaitClearance } from "@/lib/client/clearance";
+import { abandon, awaitClearance } from "@/lib/client/clearance";
 import { parseExact, stringifyExact } from "@/lib/client/exact-json";
 import { Refusal } from "@/lib/core/refusal";
 import type { ToolUse } from "./claude-tools";
@@ -64,6 +64,7 @@ async function askFirst(client: Countersign, call: ReturnType<typeof readCall>, 
 
   const recheck = (condition: string) => (condition === FILE_UNCHANGED ? isUnchanged() : undefined);
   const clearance = await awaitClearance(client, submitted, {
+    operation: call.tool,
     claimId: call.key,
     leaseSeconds: LEASE_SECONDS,
     signal,
@@ -72,21 +73,24 @@ async function askFirst(client: Countersign, call: ReturnType<typeof readCall>, 
     await client.withdraw(submitted, "Claude Code stopped waiting.").catch(() => {});
     throw error;
   });
+  if (clearance.is === "refused") await abandon(client, clearance.proposal);
   if (clearance.is !== "claimed")
     throw new Refusal("not_approved", clearance.is === "refused" ? clearance.text : "This call has already run.");
   return stringifyExact({ hookSpecificOutput: allowing(clearance.proposal) });
 }
 
-function allowing({ id, edited, envelope, decision }: Proposal) {
+function allowing({ id, revision, envelope, decision }: Proposal) {
+  // Whoever made the revision, it is what was approved, so it is what runs.
+  const isRevised = revision > 1;
   const notes = [
-    edited && `A reviewer edited this call. It ran with: ${stringifyExact(envelope.action)}`,
+    isRevised && `This call was edited in review. It ran with: ${stringifyExact(envelope.action)}`,
     decision?.by.type === "user" && decision.reason && `The reviewer says: ${decision.reason}`,
   ].filter(Boolean);
   return {
     hookEventName: "PreToolUse",
     permissionDecision: "allow",
     permissionDecisionReason: `Approved in Countersign as #${id}.`,
-    ...(edited && { updatedInput: envelope.action }),
+    ...(isRevised && { updatedInput: envelope.action }),
     ...(notes.length > 0 && { additionalContext: notes.join("\n") }),
   };
 }

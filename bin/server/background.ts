@@ -1,6 +1,8 @@
 import { runCourier } from "@/lib/notify/courier";
 import { dispatcher } from "@/lib/notify/dispatch";
 import { runExecutor } from "@/lib/proposals/execution/executor";
+import { indexer } from "@/lib/proposals/list/search";
+import { tallier } from "@/lib/proposals/tally";
 import { runWorker } from "@/lib/proposals/worker";
 import { runFollower } from "@/lib/store/follow";
 import type { Store } from "@/lib/store/store";
@@ -10,7 +12,7 @@ export async function runBackgroundWork(store: Store, signal: AbortSignal): Prom
   await Promise.all([
     runWorker(store, signal),
     runExecutor(store, signal),
-    runFollower(store, dispatcher, signal),
+    ...[dispatcher, indexer, tallier].map((follower) => runFollower(store, follower, signal)),
     runCourier(store, signal),
   ]);
 }

@@ -27,6 +27,7 @@ const PHRASES: Record<EventType, string | ((data: JsonObject, actor: Identity) =
   "proposal.deferred": "could not run it yet",
   "proposal.claimed": "claimed it",
   "proposal.received": "took the call, and will report on it",
+  "proposal.resent": "sent the call again",
   "proposal.executed": (_data, actor) => (actor.type === "system" ? "committed it" : "reported success"),
   "proposal.failed": "reported failure",
   "proposal.unknown": "recorded that the outcome is unknown",

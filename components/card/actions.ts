@@ -1,5 +1,6 @@
 import type { Action } from "@/lib/core/action-result";
 import type { Status } from "@/lib/core/lifecycle/status";
+import type { BulkMove, BulkResult } from "@/lib/core/view/list";
 
 type Input = { id: number } & Record<string, unknown>;
 
@@ -21,6 +22,7 @@ export interface ProposalActions {
   recheck: Action<Input, Saved>;
   execute: Action<Input & { args?: string }, Saved>;
   undo: Action<Input, Saved>;
+  bulk: Action<{ move: BulkMove; items: { id: number; hash: string }[]; reason: unknown }, BulkResult[]>;
   noteSeen: Action<Input>;
 }
 

@@ -1,11 +1,13 @@
-import { type ReactNode, useState } from "react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import { indentedJson, sameJson } from "@/lib/core/json/stringify";
-import type { Card } from "@/lib/core/view/card";
+import type { Card, Presence } from "@/lib/core/view/card";
 import type { ProposalView } from "@/lib/core/view/detail";
 import { DriftView } from "../diff/drift-view";
 import { JsonDiff } from "../diff/json-diff";
+import { useCommands } from "../shell/commands";
 import { TextButton } from "../ui/button";
 import { CopyButton } from "../ui/copy-box";
+import { Loading } from "../ui/page";
 import { Panel } from "../ui/panel";
 import { Marked, Text } from "../ui/text";
 import { Time } from "../ui/time";
@@ -18,24 +20,36 @@ import { Payload } from "./payload";
 import { Rechecks } from "./rechecks";
 import { Timeline } from "./timeline";
 
+const Why = lazy(() => import("./why"));
+
+/** What can take the card's place. */
+const SIDES = ["Why?", "Raw envelope"] as const;
+type Side = (typeof SIDES)[number];
+
 interface Props {
   card: Card;
+  presence: Presence | undefined;
   announcement: ReactNode;
   actions: ProposalActions;
   onChanged(): void;
 }
 
-export function CardBody({ card, announcement, actions, onChanged }: Props) {
+export function CardBody({ card, presence, announcement, actions, onChanged }: Props) {
   const { proposal, stated, earlier } = card;
-  const [showsEnvelope, setShowsEnvelope] = useState(false);
+  const [side, setSide] = useState<Side | null>(null);
+  const turnTo = (wanted: Side) => setSide(side === wanted ? null : wanted);
+  const labelFor = (one: Side) => (side === one ? "Back to the card" : one);
+  useCommands(
+    SIDES.map((one) => ({ label: labelFor(one), key: one === "Why?" ? "w" : undefined, run: () => turnTo(one) })),
+  );
   const goal = stated.goal?.name ?? stated.goal?.id;
   const summary = stated.summary?.trim();
 
   return (
     <article aria-label={`Proposal ${proposal.id}`} className="grid grid-cols-1 gap-3.5">
       <header className="grid grid-cols-1 gap-1">
-        <div className="flex items-baseline justify-between gap-4 text-muted text-xs">
-          <p className="min-w-0">
+        <div className="flex flex-wrap items-baseline justify-between gap-x-4 gap-y-1 text-muted text-xs">
+          <p className="min-w-0 flex-1 basis-52">
             #{proposal.id}
             {proposal.revision > 1 && `, revision ${proposal.revision}`} · {proposal.agent} ·{" "}
             <Time at={proposal.created_at} as="ago" />
@@ -46,9 +60,13 @@ export function CardBody({ card, announcement, actions, onChanged }: Props) {
               </>
             )}
           </p>
-          <TextButton className="shrink-0" onClick={() => setShowsEnvelope(!showsEnvelope)}>
-            {showsEnvelope ? "Back to the card" : "Raw envelope"}
-          </TextButton>
+          <span className="flex shrink-0 gap-3">
+            {SIDES.map((one) => (
+              <TextButton key={one} onClick={() => turnTo(one)}>
+                {labelFor(one)}
+              </TextButton>
+            ))}
+          </span>
         </div>
         <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1">
           <h2 className="wrap-anywhere min-w-0 font-bold text-xl tracking-tight">
@@ -69,11 +87,15 @@ export function CardBody({ card, announcement, actions, onChanged }: Props) {
       </header>
       {announcement}
 
-      {showsEnvelope ? (
+      {side === "Why?" ? (
+        <Suspense fallback={<Loading label="Loading the explanation" />}>
+          <Why card={card} />
+        </Suspense>
+      ) : side ? (
         <RawEnvelope proposal={proposal} />
       ) : (
         <>
-          <Facts card={card} />
+          <Facts card={card} presence={presence} />
           <Notices card={card} />
           {earlier && !sameJson(earlier.envelope, proposal.envelope) && (
             <JsonDiff

@@ -15,6 +15,8 @@ import { useCard } from "./use-card";
 interface Props {
   id: number;
   actions: ProposalActions;
+  /** False while the keys for deciding belong to a selection. */
+  hasKeys: boolean;
   onDone(message: string): void;
   onMoveOn(): void;
   onBack(): void;
@@ -26,10 +28,10 @@ const SEEN_AFTER = 1_000;
 /** The second half of a double tap must land on this card, not approve the next one unseen. */
 const DOUBLE_TAP = 250;
 
-export function CardPane({ id, actions, onDone, onMoveOn, onBack }: Props) {
+export function CardPane({ id, actions, hasKeys, onDone, onMoveOn, onBack }: Props) {
   const { slug } = useWorkspace();
   const client = useQueryClient();
-  const { card, newer, error, refetch, accept } = useCard(id);
+  const { card, presence, newer, error, refetch, accept } = useCard(id);
   const refresh = () => void client.invalidateQueries({ queryKey: [slug] });
 
   const revision = card?.isUnseen ? card.proposal.revision : undefined;
@@ -96,6 +98,7 @@ export function CardPane({ id, actions, onDone, onMoveOn, onBack }: Props) {
             <CardBody
               key={card.proposal.hash}
               card={card}
+              presence={presence}
               announcement={announcement}
               actions={actions}
               onChanged={refresh}
@@ -110,6 +113,7 @@ export function CardPane({ id, actions, onDone, onMoveOn, onBack }: Props) {
           key={card.proposal.hash}
           card={card}
           isOutdated={newer !== null}
+          hasKeys={hasKeys}
           actions={actions}
           onDone={done}
           onRefused={refresh}

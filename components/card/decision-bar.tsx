@@ -1,15 +1,16 @@
 import { clsx } from "clsx";
 import { MessageSquareText } from "lucide-react";
 import { type ComponentProps, lazy, Suspense, useState } from "react";
+import { whyCautious } from "@/lib/core/policy/caution";
 import type { Card } from "@/lib/core/view/card";
 import { useAction } from "../data/use-action";
-import { useShortcut } from "../shell/use-shortcut";
+import { useCommands } from "../shell/commands";
 import { Button } from "../ui/button";
 import { ErrorNotice } from "../ui/notice";
 import type { OnDone, ProposalActions } from "./actions";
 import { ExecuteDialog } from "./execute-dialog";
 import { MoveDialog } from "./move-dialog";
-import { type Move, movesFor, whyConfirm } from "./moves";
+import { type Move, movesFor } from "./moves";
 import { useMoves } from "./use-moves";
 
 const EditDialog = lazy(() => import("../edit/edit-dialog"));
@@ -18,6 +19,7 @@ interface Props {
   card: Card;
   /** A newer revision exists than the one on screen. */
   isOutdated: boolean;
+  hasKeys: boolean;
   actions: ProposalActions;
   onDone: OnDone;
   onRefused(): void;
@@ -35,7 +37,7 @@ const LOOKS: Partial<Record<Move, Pick<ComponentProps<typeof Button>, "tone" | "
   execute: { tone: "primary" },
 };
 
-export function DecisionBar({ card, isOutdated, actions, onDone, onRefused }: Props) {
+export function DecisionBar({ card, isOutdated, hasKeys, actions, onDone, onRefused }: Props) {
   const [asking, setAsking] = useState<Move | null>(null);
   const moves = movesFor(card);
   const close = () => setAsking(null);
@@ -56,13 +58,16 @@ export function DecisionBar({ card, isOutdated, actions, onDone, onRefused }: Pr
       : null);
   function start(move: Move) {
     if (!moves.includes(move) || whyNot(move) || direct.isPending) return;
-    if (move === "renew" || (move === "approve" && !whyConfirm(card))) direct.mutate(move);
+    if (move === "renew" || (move === "approve" && !whyCautious(card.proposal))) direct.mutate(move);
     else setAsking(move);
   }
-  useShortcut("a", () => start("approve"));
-  useShortcut("e", () => start("edit"));
-  useShortcut("c", () => start("request_changes"));
-  useShortcut("r", () => start("reject"));
+  const keyFor = (move: Move) => (hasKeys ? LOOKS[move]?.shortcut : undefined);
+  useCommands(
+    moves
+      .filter((move) => !whyNot(move))
+      .map((move) => ({ label: `${labelOf(move)} #${card.proposal.id}`, key: keyFor(move), run: () => start(move) }))
+      .reverse(),
+  );
 
   const explanation = moves.map(whyNot).find(Boolean);
   return (
@@ -73,7 +78,7 @@ export function DecisionBar({ card, isOutdated, actions, onDone, onRefused }: Pr
           {explanation && <p className="text-muted">{explanation}</p>}
           <div className="flex flex-wrap gap-2">
             {moves.map((move) => {
-              const { tone, shortcut } = LOOKS[move] ?? {};
+              const [tone, shortcut] = [LOOKS[move]?.tone, keyFor(move)];
               const disabled = Boolean(whyNot(move));
               return (
                 <span

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { describeApprovers } from "@/lib/core/policy/quorum";
 import { PLAN_TARGET } from "@/lib/core/targets/staging";
 import { sentenceCase } from "@/lib/core/text";
-import type { Card } from "@/lib/core/view/card";
+import type { Card, Presence } from "@/lib/core/view/card";
 import { PageLink } from "../ui/page-link";
 import { Text } from "../ui/text";
 import { Time } from "../ui/time";
@@ -28,13 +28,30 @@ function Claim({ parts }: { parts: (string | number | false | undefined)[] }) {
   );
 }
 
+function Whereabouts({ isWaiting, callsBack, seenAt }: Presence) {
+  if (isWaiting) return <span className="text-good"> · waiting now</span>;
+  return (
+    <span className="text-muted">
+      {" "}
+      ·{" "}
+      {callsBack ? (
+        "will be called back"
+      ) : (
+        <>
+          last seen <Time at={seenAt} as="ago" />
+        </>
+      )}
+    </span>
+  );
+}
+
 function rollbackOf({ reversible, changes_source: source, target }: Card["proposal"]): string {
   if (target === PLAN_TARGET) return "A plan changes nothing";
   if (reversible === null) return "Not stated";
   return reversible ? `Can be undone${source === "agent" ? ", the agent says" : ""}` : "Cannot be undone";
 }
 
-export function Facts({ card: { proposal, stated } }: { card: Card }) {
+export function Facts({ card: { proposal, stated }, presence }: { card: Card; presence: Presence | undefined }) {
   const { policy_decision: policy, tenant, principal } = proposal;
   const { affected_record: record, approval, log_destination: log, actor } = stated;
   const isOpen = ["pending", "needs_revision", "approved"].includes(proposal.status);
@@ -106,7 +123,15 @@ export function Facts({ card: { proposal, stated } }: { card: Card }) {
         <Claim parts={[stated.rollback?.mitigation]} />
       </Fact>
       <Fact name="Agent">
-        <Text>{proposal.agent + (principal ? `, acting for ${principal}` : "")}</Text>
+        <PageLink
+          to="insights"
+          query={{ agent: proposal.agent }}
+          className="wrap-anywhere underline decoration-line-strong"
+        >
+          {proposal.agent}
+        </PageLink>
+        {principal && <Text>{`, acting for ${principal}`}</Text>}
+        {isOpen && presence && <Whereabouts {...presence} />}
         <Claim
           parts={[
             actor?.id !== proposal.agent && actor?.id && `it is ${actor.id}`,

@@ -1,4 +1,5 @@
 import type { FormAction } from "@/lib/core/action-result";
+import { whyCautious } from "@/lib/core/policy/caution";
 import type { Card } from "@/lib/core/view/card";
 import { Dialog } from "../ui/dialog";
 import { Select, Textarea } from "../ui/field";
@@ -6,7 +7,7 @@ import { Form } from "../ui/form";
 import { Notice } from "../ui/notice";
 import { Marked } from "../ui/text";
 import type { Saved } from "./actions";
-import { type Move, whyConfirm } from "./moves";
+import type { Move } from "./moves";
 
 type AskedMove = Exclude<Move, "edit" | "renew" | "execute">;
 
@@ -36,7 +37,7 @@ interface Props {
 }
 
 export function MoveDialog({ card, move, label, send, onClose }: Props) {
-  const warning = move === "approve" && whyConfirm(card);
+  const warning = move === "approve" && whyCautious(card.proposal);
   return (
     <Dialog
       title={

@@ -1,5 +1,4 @@
 import { REVISABLE } from "@/lib/core/lifecycle/status";
-import { riskRank } from "@/lib/core/policy/outcome";
 import { PLAN_TARGET } from "@/lib/core/targets/staging";
 import type { Card } from "@/lib/core/view/card";
 
@@ -54,12 +53,4 @@ export function movesFor({
     case "withdrawn":
       return [];
   }
-}
-
-export function whyConfirm({ proposal }: Card): string | null {
-  const reasons = [
-    riskRank(proposal.risk) >= riskRank("sensitive") && "is sensitive",
-    proposal.reversible === false && "cannot be undone",
-  ].filter(Boolean);
-  return reasons.length > 0 ? `This action ${reasons.join(" and ")}.` : null;
 }

@@ -1,15 +1,17 @@
 import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
 import { parseJson } from "@/lib/core/json/parse";
-import type { StatusCounts } from "@/lib/core/lifecycle/status";
 import { LIMITS } from "@/lib/core/limits";
 import { SECOND } from "@/lib/core/time";
-import type { Card } from "@/lib/core/view/card";
+import type { Card, Pulse } from "@/lib/core/view/card";
+import type { Overview } from "@/lib/core/view/list";
 import type { ProposalPage } from "@/lib/core/view/summary";
 import type { DeliveryPage } from "@/lib/notify/deliveries";
 import type { EventPage } from "@/lib/reports/events";
+import type { Explanation } from "@/lib/reports/why";
 import { failureOf, unreachable } from "./failure";
 
-const REFRESH = 3 * SECOND;
+/** Read again whenever the workspace changes. */
+const LIVE = { meta: { isLive: true } };
 
 export type Filters = Record<string, string>;
 
@@ -35,7 +37,7 @@ function pages<Page extends { next_cursor: string | null }>(workspace: string, p
 }
 
 export function proposalsQuery(workspace: string, filters: Filters) {
-  return { ...pages<ProposalPage>(workspace, "proposals", filters), refetchInterval: REFRESH };
+  return { ...pages<ProposalPage>(workspace, "proposals", filters), ...LIVE };
 }
 
 export function eventsQuery(workspace: string, filters: Filters) {
@@ -46,11 +48,11 @@ export function deliveriesQuery(workspace: string) {
   return { ...pages<DeliveryPage>(workspace, "deliveries", {}), refetchInterval: 2 * SECOND };
 }
 
-export function countsQuery(workspace: string) {
+export function overviewQuery(workspace: string) {
   return queryOptions({
-    queryKey: [workspace, "counts"],
-    queryFn: ({ signal }) => read<StatusCounts>(dataUrl(workspace, "counts"), signal),
-    refetchInterval: REFRESH,
+    queryKey: [workspace, "overview"],
+    queryFn: ({ signal }) => read<Overview>(dataUrl(workspace, "overview"), signal),
+    ...LIVE,
   });
 }
 
@@ -63,11 +65,19 @@ export function cardQuery(workspace: string, id: number) {
   });
 }
 
-/** Changes whenever the card would, and costs far less to ask for. */
-export function cardVersionQuery(workspace: string, id: number) {
+export function pulseQuery(workspace: string, id: number) {
   return queryOptions({
-    queryKey: [workspace, "card-version", id],
-    queryFn: ({ signal }) => read<string>(dataUrl(workspace, `proposals/${id}/version`), signal),
-    refetchInterval: REFRESH,
+    queryKey: [workspace, "pulse", id],
+    queryFn: ({ signal }) => read<Pulse>(dataUrl(workspace, `proposals/${id}/pulse`), signal),
+    // An agent's coming and going is no event.
+    refetchInterval: 3 * SECOND,
+    ...LIVE,
+  });
+}
+
+export function whyQuery(workspace: string, id: number, hash: string) {
+  return queryOptions({
+    queryKey: [workspace, "why", hash],
+    queryFn: ({ signal }) => read<Explanation>(dataUrl(workspace, `proposals/${id}/why`), signal),
   });
 }

@@ -3,9 +3,9 @@ import type { Action } from "@/lib/core/action-result";
 import { withValueAt } from "@/lib/core/json/leaves";
 import { indentedJson, sameJson, stringifyJson } from "@/lib/core/json/stringify";
 import { isObject, type Json, type JsonObject } from "@/lib/core/json/value";
+import { whyCautious } from "@/lib/core/policy/caution";
 import type { Card } from "@/lib/core/view/card";
 import type { Saved } from "../card/actions";
-import { whyConfirm } from "../card/moves";
 import { useAction } from "../data/use-action";
 import { labelledLeaves } from "../diff/fields";
 import { JsonDiff } from "../diff/json-diff";
@@ -67,7 +67,7 @@ export default function EditDialog({ card, save, onClose }: Props) {
   }
   const cannotSave = isPending || problems.size > 0 || sameJson(action, original);
   const send = (approve: boolean) => mutate({ envelope: stringifyJson({ ...envelope, action }), approve });
-  const warning = whyConfirm(card);
+  const warning = whyCautious(card.proposal);
 
   return (
     <Dialog

@@ -1,5 +1,5 @@
 import { clsx } from "clsx";
-import { type MouseEvent, useEffect, useRef } from "react";
+import type { MouseEvent, ReactNode } from "react";
 import { plural } from "@/lib/core/text";
 import { HOUR } from "@/lib/core/time";
 import type { ProposalSummary } from "@/lib/core/view/summary";
@@ -12,20 +12,16 @@ interface Props {
   isSelected: boolean;
   href: string;
   onOpen(): void;
+  tick: ReactNode;
 }
 
 function line(...parts: (string | false | null)[]): string {
   return parts.filter(Boolean).join(" · ");
 }
 
-export function ProposalRow({ proposal, isSelected, href, onOpen }: Props) {
+export function ProposalRow({ proposal, isSelected, href, onOpen, tick }: Props) {
   const { status, approvals, evidence_count: evidence, recheck_count: rechecks } = proposal;
-  const ref = useRef<HTMLLIElement>(null);
   const isUrgent = Date.parse(proposal.expires_at ?? "") - (useNow() ?? 0) < HOUR;
-
-  useEffect(() => {
-    if (isSelected) ref.current?.scrollIntoView({ block: "nearest" });
-  }, [isSelected]);
 
   function open(event: MouseEvent) {
     if (event.metaKey || event.ctrlKey || event.shiftKey) return;
@@ -48,13 +44,15 @@ export function ProposalRow({ proposal, isSelected, href, onOpen }: Props) {
   );
 
   return (
-    <li ref={ref} className="border-line border-b">
+    <>
+      {tick && <span className="absolute top-3 left-3.5">{tick}</span>}
       <a
         href={href}
         onClick={open}
         aria-current={isSelected}
         className={clsx(
-          "grid grid-cols-1 gap-0.5 border-l-2 py-2.5 pr-3.5 pl-3 -outline-offset-2",
+          "grid grid-cols-1 gap-0.5 border-l-2 py-2.5 pr-3.5 -outline-offset-2",
+          tick ? "pl-9" : "pl-3",
           isSelected ? "border-accent bg-selected" : "border-transparent hover:bg-sunken",
         )}
       >
@@ -80,6 +78,6 @@ export function ProposalRow({ proposal, isSelected, href, onOpen }: Props) {
           )}
         </span>
       </a>
-    </li>
+    </>
   );
 }

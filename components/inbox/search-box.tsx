@@ -14,20 +14,20 @@ export function SearchBox({ value, onChange }: { value: string; onChange(value: 
   }, [value]);
 
   return (
-    <search className="relative border-line border-b p-3">
+    <search className="relative">
       <input
         ref={input}
         type="text"
         aria-label="Search proposals"
         aria-keyshortcuts="/"
-        placeholder="Search proposals"
+        placeholder="Search all proposals"
         maxLength={200}
         defaultValue={value}
         onChange={(event) => onChange(event.target.value)}
         onKeyDown={(event) => ["Escape", "Enter"].includes(event.key) && event.currentTarget.blur()}
         className={clsx(CONTROL, "h-9 pr-9")}
       />
-      <span className="pointer-events-none absolute top-5.25 right-5.5 flex text-muted">
+      <span className="pointer-events-none absolute top-2.25 right-2.5 flex text-muted">
         <Kbd decorative>/</Kbd>
       </span>
     </search>

@@ -1,50 +1,25 @@
-import type { Status, StatusCounts } from "@/lib/core/lifecycle/status";
+import type { Role } from "@/lib/core/actor";
+import { roleMay } from "@/lib/core/permissions";
+import type { ViewName } from "@/lib/core/view/list";
+import { VIEW_NAMES } from "@/lib/core/view/list";
+import { pageUrl } from "../ui/page-link";
 
-export interface View {
-  name: string;
-  label: string;
-  /** None means all. */
-  statuses: Status[];
-  empty: string;
+export const VIEWS: Record<ViewName, { label: string; empty: string }> = {
+  waiting: { label: "Waiting for me", empty: "Nothing waits for you" },
+  open: { label: "All open", empty: "Nothing is open" },
+  attention: { label: "Needs attention", empty: "Nothing needs attention" },
+  history: { label: "History", empty: "No proposals yet" },
+};
+
+/** Nothing ever waits for a Viewer. */
+export function viewNamed(name: string | null, role: Role): ViewName {
+  return VIEW_NAMES.find((view) => view === name) ?? (roleMay(role, "decide") ? "waiting" : "open");
 }
 
-const WAITING: View = { name: "waiting", label: "Waiting", statuses: ["pending"], empty: "Nothing is waiting" };
+export const LIST_PARAMETERS = ["q", "risk", "agent", "target", "sort", "group"] as const;
 
-export const VIEWS: View[] = [
-  WAITING,
-  {
-    name: "open",
-    label: "All open",
-    statuses: ["pending", "needs_revision", "approved", "executing"],
-    empty: "Nothing is open",
-  },
-  {
-    name: "attention",
-    label: "Needs attention",
-    statuses: ["unknown", "stale", "failed", "expired"],
-    empty: "Nothing needs attention",
-  },
-  { name: "history", label: "History", statuses: [], empty: "No proposals yet" },
-];
+export type Place = { view?: ViewName; id?: number | null } & Partial<Record<(typeof LIST_PARAMETERS)[number], string>>;
 
-export function viewNamed(name: string | null): View {
-  return VIEWS.find((view) => view.name === name) ?? WAITING;
-}
-
-export function countIn(view: View, counts: StatusCounts): number {
-  return view.statuses.reduce((sum, status) => sum + (counts[status] ?? 0), 0);
-}
-
-export interface Place {
-  view: View;
-  search?: string;
-  id?: number | null;
-}
-
-export function inboxUrl(workspace: string, { view, search, id }: Place): string {
-  const query = new URLSearchParams({
-    ...(view !== WAITING && { view: view.name }),
-    ...(search && { q: search }),
-  }).toString();
-  return `/w/${workspace}/proposals${id ? `/${id}` : ""}${query && `?${query}`}`;
+export function inboxUrl(workspace: string, { id, ...query }: Place): string {
+  return pageUrl(workspace, `proposals${id ? `/${id}` : ""}`, query);
 }

@@ -1,6 +1,6 @@
 "use client";
 
-import { useState } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 import type { Action, FormAction } from "@/lib/core/action-result";
 import type { Applied, SettingsHistory } from "@/lib/workspace/settings";
 import { useAction } from "../data/use-action";
@@ -17,10 +17,12 @@ import { YamlEditor } from "./yaml-editor";
 interface Props {
   current: { version: number; text: string };
   history: SettingsHistory;
+  /** A draft to start from, which is replayed at once. */
+  suggested: string | undefined;
   actions: { save: Action<{ text: string; base_version: number }, Applied>; addRule: FormAction<string> };
 }
 
-export function PolicyEditor({ current, history, actions }: Props) {
+export function PolicyEditor({ current, history, suggested, actions }: Props) {
   // The version that the draft started from. It moves only when this Admin saves, or accepts another's.
   const [base, setBase] = useState(current);
   const [text, setText] = useState(current.text);
@@ -40,6 +42,9 @@ export function PolicyEditor({ current, history, actions }: Props) {
     setAdding(false);
     replay.mutate(draft);
   }
+  const trySuggestion = useEffectEvent(() => suggested && replayDraft(suggested));
+  useEffect(() => void trySuggestion(), []);
+
   function saveDraft() {
     replay.stop();
     save.mutate({ text, base_version: base.version }, { onSuccess: ({ version }) => setBase({ version, text }) });

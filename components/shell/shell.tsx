@@ -3,11 +3,15 @@
 import { useQuery } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { Menu, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { countsQuery } from "../data/queries";
+import { lazy, type ReactNode, Suspense, useEffect, useState } from "react";
+import { useHotkeys } from "react-hotkeys-hook";
+import { overviewQuery } from "../data/queries";
+import { useLive } from "../data/use-live";
 import { Button } from "../ui/button";
 import { Sidebar } from "./sidebar";
 import { WorkspaceContext, type WorkspaceView } from "./workspace-context";
+
+const Palette = lazy(() => import("./palette"));
 
 interface Props {
   workspace: WorkspaceView;
@@ -19,11 +23,23 @@ export function Shell({ workspace, workspaces, children }: Props) {
   const [isMenuOpen, setMenuOpen] = useState(false);
   // Later renders bring new nonces, but the browser goes on enforcing the one that the page came with.
   const [nonce] = useState(workspace.nonce);
-  const { data: counts = {} } = useQuery(countsQuery(workspace.slug));
+  const { data: overview, error } = useQuery(overviewQuery(workspace.slug));
+  const [isPaletteOpen, setPaletteOpen] = useState(false);
+  useLive(workspace.slug);
+  useHotkeys("ctrl+k, meta+k", () => document.querySelector("dialog[open]") ?? setPaletteOpen(true), {
+    enableOnFormTags: true,
+    preventDefault: true,
+  });
+
+  // Someone who has been removed should not go on seeing what was on screen.
+  const isRemoved = error?.code === "not_found";
+  useEffect(() => {
+    if (isRemoved) location.assign("/");
+  }, [isRemoved]);
 
   return (
     <WorkspaceContext value={{ ...workspace, nonce }}>
-      <title>{`${counts.pending ? `(${counts.pending}) ` : ""}${workspace.name} · Countersign`}</title>
+      <title>{`${overview?.pending ? `(${overview.pending}) ` : ""}${workspace.name} · Countersign`}</title>
       <div className="flex h-dvh max-lg:flex-col">
         <header className="flex h-12 shrink-0 items-center justify-between border-line border-b bg-sunken pr-1 pl-4 lg:hidden">
           <span className="truncate font-semibold">{workspace.name}</span>
@@ -32,10 +48,15 @@ export function Shell({ workspace, workspaces, children }: Props) {
           </Button>
         </header>
         <div className={clsx("min-h-0 max-lg:flex-1 lg:w-52 lg:shrink-0", !isMenuOpen && "max-lg:hidden")}>
-          <Sidebar workspaces={workspaces} counts={counts} onNavigate={() => setMenuOpen(false)} />
+          <Sidebar workspaces={workspaces} counts={overview?.views} onNavigate={() => setMenuOpen(false)} />
         </div>
         <div className={clsx("flex min-h-0 min-w-0 flex-1", isMenuOpen && "max-lg:hidden")}>{children}</div>
       </div>
+      {isPaletteOpen && (
+        <Suspense>
+          <Palette onClose={() => setPaletteOpen(false)} />
+        </Suspense>
+      )}
     </WorkspaceContext>
   );
 }

@@ -10,7 +10,11 @@ const SHORTCUTS = [
   ["R", "Reject"],
   ["C", "Request changes"],
   ["E", "Edit"],
+  ["W", "Why?"],
+  ["X", "Select, to decide several at once"],
+  ["G", "Group by agent and operation"],
   ["/", "Search"],
+  ["Ctrl K", "Commands"],
   ["Ctrl Enter", "Send a form"],
   ["?", "This list"],
 ];

@@ -3,11 +3,14 @@ import { ChevronsUpDown } from "lucide-react";
 import Link from "next/link";
 import { usePathname, useRouter, useSearchParams } from "next/navigation";
 import type { ReactNode } from "react";
-import type { StatusCounts } from "@/lib/core/lifecycle/status";
-import { roleMay, roleName } from "@/lib/core/permissions";
+import { roleName } from "@/lib/core/permissions";
+import type { Overview } from "@/lib/core/view/list";
+import { VIEW_NAMES } from "@/lib/core/view/list";
 import { signOut } from "../account/browser-auth";
-import { countIn, inboxUrl, VIEWS, viewNamed } from "../inbox/views";
+import { inboxUrl, VIEWS, viewNamed } from "../inbox/views";
 import { Badge } from "../ui/badge";
+import { pageUrl } from "../ui/page-link";
+import { pagesFor, settingsTabsFor } from "./pages";
 import { ShortcutsButton } from "./shortcuts";
 import { useWorkspace } from "./workspace-context";
 
@@ -16,7 +19,7 @@ const ITEM =
 
 interface Props {
   workspaces: { slug: string; name: string }[];
-  counts: StatusCounts;
+  counts: Overview["views"] | undefined;
   onNavigate(): void;
 }
 
@@ -24,7 +27,7 @@ export function Sidebar({ workspaces, counts, onNavigate }: Props) {
   const { slug, email, role } = useWorkspace();
   const router = useRouter();
   const section = usePathname().split("/")[3];
-  const currentView = viewNamed(useSearchParams().get("view"));
+  const currentView = viewNamed(useSearchParams().get("view"), role);
 
   const item = (href: string, isCurrent: boolean, content: ReactNode) => (
     <li key={href}>
@@ -62,16 +65,17 @@ export function Sidebar({ workspaces, counts, onNavigate }: Props) {
       </div>
 
       <ul className="grid gap-0.5">
-        {VIEWS.map((view) => {
-          const count = countIn(view, counts);
+        {VIEW_NAMES.map((view) => {
+          const count = counts?.[view] ?? 0;
           const shown = count.toLocaleString("en");
           return item(
             inboxUrl(slug, { view }),
             section === "proposals" && view === currentView,
             <>
-              {view.label}
+              {VIEWS[view].label}
               {count > 0 &&
-                (view.name === "attention" ? (
+                view !== "history" &&
+                (view === "attention" ? (
                   <Badge tone="bad">{shown}</Badge>
                 ) : (
                   <span className="tabular-nums">{shown}</span>
@@ -81,13 +85,8 @@ export function Sidebar({ workspaces, counts, onNavigate }: Props) {
         })}
       </ul>
       <ul className="grid gap-0.5">
-        {item(`/w/${slug}/files`, section === "files", "Files")}
-        {roleMay(role, "audit") && item(`/w/${slug}/audit`, section === "audit", "Audit log")}
-        {item(
-          `/w/${slug}/settings/${roleMay(role, "administer") ? "members" : "account"}`,
-          section === "settings",
-          "Settings",
-        )}
+        {pagesFor(role).map(({ to, label }) => item(pageUrl(slug, to), section === to, label))}
+        {item(pageUrl(slug, settingsTabsFor(role)[0]?.to ?? ""), section === "settings", "Settings")}
       </ul>
 
       <div className="mt-auto grid grid-cols-1 gap-0.5 text-xs">

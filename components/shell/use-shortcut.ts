@@ -1,15 +1,18 @@
 import { useHotkeys } from "react-hotkeys-hook";
 
 /** A key that acts on the page behind no dialog. Held down, it acts once unless it `repeats`. */
-export function useShortcut(key: string, act: () => void, { enabled = true, repeats = false } = {}): void {
+export function useShortcut(key: string, act: (key: string) => void, { enabled = true, repeats = false } = {}): void {
   useHotkeys(
     key,
     (event) => {
-      if (document.querySelector("dialog[open]") || event.ctrlKey || event.metaKey || event.altKey) return;
+      // A tick box takes no letters, so keys go on working after one is clicked.
+      const isTyping =
+        event.target instanceof Element && event.target.matches("input:not([type=checkbox]), textarea, select");
+      if (isTyping || document.querySelector("dialog[open]") || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
-      if (repeats || !event.repeat) act();
+      if (repeats || !event.repeat) act(event.key.toLowerCase());
     },
     // By character, so the keys are where their labels are on any layout, with or without Shift.
-    { enabled, useKey: true, ignoreModifiers: true },
+    { enabled, useKey: true, ignoreModifiers: true, enableOnFormTags: true },
   );
 }

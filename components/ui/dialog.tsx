@@ -20,6 +20,7 @@ export function Dialog({ title, wide, onClose, children }: Props) {
   useEffect(() => {
     const opener = document.activeElement;
     ref.current?.showModal();
+    ref.current?.querySelector<HTMLElement>("[data-autofocus]")?.focus();
     return () => {
       if (opener instanceof HTMLElement) opener.focus();
     };

@@ -34,7 +34,7 @@ export const test = base.extend({
   /** Opens pages that fail the test if they log an error or call another host. */
   async openPage({ browser }, use) {
     const [contexts, problems] = [[], []];
-    await use(async (options) => {
+    await use(async ({ mayLoseServer, ...options } = {}) => {
       contexts.push(await browser.newContext(options));
       const page = await contexts.at(-1).newPage();
       page.on("pageerror", (error) => problems.push(error.message));
@@ -43,7 +43,9 @@ export const test = base.extend({
       page.on(
         "console",
         (message) =>
-          message.type() === "error" && !/status of 4\d\d/.test(message.text()) && problems.push(message.text()),
+          message.type() === "error" &&
+          !(mayLoseServer ? /status of 4\d\d|net::ERR/ : /status of 4\d\d/).test(message.text()) &&
+          problems.push(message.text()),
       );
       return page;
     });
@@ -55,6 +57,7 @@ export const test = base.extend({
   async site({ installation, openPage }, use) {
     const key = await installation.run(["key", "create", "bot"]);
     const server = await installation.serve();
+    const servers = [server];
     const add = async (name, ...more) => {
       await installation.run(["user", "add", `${name}@example.com`, "--role", name.replace(/\d$/, ""), ...more], {
         input: PASSWORD,
@@ -66,6 +69,10 @@ export const test = base.extend({
       ...installation,
       server,
       url: server.url,
+      async restart(env) {
+        await servers.at(-1).stop();
+        servers.push(await installation.serve({ port: new URL(server.url).port, env }));
+      },
       agent: client(server.url, key),
       settings: (settings) => installation.run(["settings", "apply", "-"], { input: JSON.stringify(settings) }),
       api: async (name) => client(server.url, await installation.run(["token", "create", await add(name)])),
@@ -80,7 +87,7 @@ export const test = base.extend({
       },
     });
     for (const page of pages) await page.close();
-    expect(server.log).toBe("");
+    expect(servers.map(({ log }) => log).join("")).toBe("");
   },
 });
 

@@ -2,6 +2,7 @@ import { test as base } from "vitest";
 import { claimProposal } from "@/lib/proposals/claim";
 import { decideProposal } from "@/lib/proposals/decide";
 import { getProposal } from "@/lib/proposals/get";
+import { countsByStatus, shelvesIn } from "@/lib/proposals/list/shelves";
 import { present } from "@/lib/proposals/present";
 import { reportResult } from "@/lib/proposals/report";
 import { reviseProposal } from "@/lib/proposals/revise";
@@ -82,6 +83,7 @@ export async function workspaceOn(store, slug) {
       await currentSnapshot(store, operator.workspaceId);
       return applied;
     },
+    counts: async () => countsByStatus(await shelvesIn(store, operator.workspaceId)),
     async events({ id }) {
       const rows = await store.read.event.findMany({
         where: { workspaceId: operator.workspaceId, proposalId: id },

@@ -23,9 +23,14 @@ export async function currentSession(): Promise<Session | null> {
   return sessionFromCookie(store, jar.get(sessionCookieName(store))?.value);
 }
 
-export async function visitTo(workspace: string): Promise<Visit> {
+export async function requireSession(): Promise<Session> {
   const session = await currentSession();
   if (!session) throw new Refusal("unauthenticated", "Your session has ended. Sign in again.");
+  return session;
+}
+
+export async function visitTo(workspace: string): Promise<Visit> {
+  const session = await requireSession();
   const store = servedStore();
   const memberships = await workspacesOf(store, session.email);
   return { store, session, memberships, person: personIn(memberships, session.email, workspace) };

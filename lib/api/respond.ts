@@ -78,15 +78,19 @@ export function download({ filename, mediaType, chunks }: AuditExport): Response
   return new Response(streamOf(chunks, String), { headers });
 }
 
-/** One JSON value a line, each sent as it comes: the headers keep compression and proxies from holding them back. */
-export function jsonLines(values: AsyncGenerator<object>): Response {
-  const headers = {
-    "content-type": "application/x-ndjson",
-    "cache-control": "no-store, no-transform",
-    "x-accel-buffering": "no",
-  };
+/** Each value is sent as it comes: the headers keep compression and proxies from holding it back. */
+function unbuffered(type: string, values: AsyncGenerator<object>, frame: (json: string) => string): Response {
+  const headers = { "content-type": type, "cache-control": "no-store, no-transform", "x-accel-buffering": "no" };
   return new Response(
-    streamOf(values, (value) => `${JSON.stringify(value)}\n`),
+    streamOf(values, (value) => frame(JSON.stringify(value))),
     { headers },
   );
+}
+
+export function jsonLines(values: AsyncGenerator<object>): Response {
+  return unbuffered("application/x-ndjson", values, (json) => `${json}\n`);
+}
+
+export function eventStream(values: AsyncGenerator<object>): Response {
+  return unbuffered("text/event-stream", values, (json) => `data: ${json}\n\n`);
 }

@@ -3,6 +3,8 @@ import { type CallOptions, CountersignError } from "./transport.js";
 import type { Attestation, Proposal } from "./types.js";
 
 export interface ClearanceOptions extends CallOptions {
+  /** What the caller will do. A revision may name another operation, whose approval does not cover this one. */
+  operation: string;
   claimId: string;
   leaseSeconds?: number | undefined;
   /** Answers one re-check for the approved revision. */
@@ -13,7 +15,7 @@ export type Clearance =
   | { is: "claimed"; proposal: Proposal }
   | { is: "done"; result: unknown }
   /** With words that a model can act on. */
-  | { is: "refused"; text: string };
+  | { is: "refused"; proposal: Proposal; text: string };
 
 /** Refusals of a claim that only mean that the proposal has moved on since it was read. */
 const MOVED_ON = ["hash_mismatch", "not_approved", "stale", "expired", "already_claimed", "already_executed"];
@@ -28,7 +30,10 @@ export async function awaitClearance(
   for (let proposal = submitted; ; proposal = await client.get(proposal, { signal })) {
     if (isWaiting(proposal)) proposal = await client.wait(proposal, { signal });
     if (proposal.execution?.outcome === "succeeded") return { is: "done", result: proposal.execution.result };
-    if (proposal.status !== "approved") return { is: "refused", text: await turnedDown(client, proposal) };
+    if (proposal.status !== "approved") return { is: "refused", proposal, text: whyNot(proposal) };
+    if (folded(proposal.envelope.target_system.operation) !== folded(options.operation)) {
+      return { is: "refused", proposal, text: `Not done: proposal #${proposal.id} was changed to another operation.` };
+    }
 
     const rechecks: Attestation[] = [];
     for (const { condition, answered_by: answerer } of proposal.rechecks) {
@@ -45,14 +50,18 @@ export async function awaitClearance(
   }
 }
 
-async function turnedDown(client: Countersign, proposal: Proposal): Promise<string> {
-  const { id, status, status_reason: reason } = proposal;
+const folded = (word: string) => word.trim().normalize("NFKC").toLowerCase();
+
+/** Closes a proposal that was sent back, for a caller that has no key by which to find it again. */
+export async function abandon(client: Countersign, proposal: Proposal): Promise<void> {
+  if (proposal.status === "needs_revision") await client.withdraw(proposal, proposal.status_reason ?? undefined);
+}
+
+function whyNot({ id, status, status_reason: reason }: Proposal): string {
   const why = reason ? ` Reason: ${reason}` : "";
   const notDone = (what: string) => `Not done: proposal #${id} ${what}${why}`;
   switch (status) {
     case "needs_revision":
-      // The model's next call is a new proposal, which may then have this one's key.
-      await client.withdraw(proposal, reason ?? undefined);
       return notDone("needs changes. Make them and call again.");
     case "rejected":
       return notDone("was rejected by a reviewer. Do not try the same again.");

@@ -87,7 +87,7 @@ export class Countersign {
   }
 
   revise({ id, hash }: Seen, envelope?: Envelope<object>, options?: CallOptions): Promise<Proposal> {
-    return this.on(id, "/revisions", { ...options, body: { hash, envelope } });
+    return this.on(id, "/revisions", { ...options, body: { hash, envelope }, retries: 0 });
   }
 
   withdraw(proposal: Reference, reason?: string, options?: CallOptions): Promise<Proposal> {
@@ -126,7 +126,9 @@ export class Countersign {
 
   private async run(proposal: Reference, path: string, call: Call): Promise<Execution> {
     try {
-      const started = await this.on(proposal, path, call);
+      const started = await this.on(proposal, path, call).catch((error) =>
+        error?.code === "already_claimed" ? this.get(proposal, { signal: call.signal }) : Promise.reject(error),
+      );
       const { status, execution, next } = isWaiting(started)
         ? await this.wait(proposal, { signal: call.signal })
         : started;

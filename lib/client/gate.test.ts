@@ -3,7 +3,6 @@ import { PATIENT } from "@/e2e/support/connected";
 import { test as base } from "@/e2e/support/served";
 import { readEnvelope } from "../core/envelope/revision";
 import { parseJson } from "../core/json/parse";
-import { countProposals } from "../proposals/list";
 import { loadRevision } from "../proposals/revisions";
 import { Countersign, gate, LosslessNumber, NoEffectError } from "./index";
 
@@ -56,6 +55,28 @@ test("a rejection, a request for changes and a failed re-check come back as text
   expect(tool.runs).toEqual([]);
 });
 
+test("a call with the key of one that was sent back is its next revision, but never another operation", async ({
+  world,
+  tool,
+}) => {
+  const refund = tool.gated({ key: () => "order-7" });
+  const first = refund({ cents: 100 });
+  await world.decide(await tool.arrived(), "request_changes");
+  expect(await first).toContain("needs changes");
+
+  const second = refund({ cents: 50 });
+  await vi.waitFor(async () => expect(await world.get({ id: 1 })).toMatchObject({ revision: 2 }), PATIENT);
+  const revised = await world.get({ id: 1 });
+  await world.approve(
+    await world.revise(
+      revised,
+      { ...revised.envelope, target_system: { name: "stripe", operation: "void" } },
+      world.editor,
+    ),
+  );
+  expect([await second, tool.runs]).toEqual([expect.stringContaining("another operation"), []]);
+});
+
 test("with every first answer lost, there is still one proposal and one run", async ({ api, world, tool }) => {
   await world.settings({ rules: [{ name: "all", target: "stripe", operation: "refund", outcome: "allow" }] });
   const seen = new Set();
@@ -65,7 +86,7 @@ test("with every first answer lost, there is still one proposal and one run", as
   };
   expect(await tool.gated()({ cents: 1 })).toBe("done");
   expect([seen.size, tool.runs.length]).toEqual([3, 1]);
-  expect(await countProposals(world.store, world.admin)).toEqual({ approved: 0, executing: 0, executed: 1 });
+  expect(await world.counts()).toEqual({ executed: 1 });
 });
 
 test("an error leaves the outcome unknown unless it says otherwise, and an odd result loses no success", async ({

@@ -1,7 +1,8 @@
-import { awaitClearance } from "./clearance.js";
+import { abandon, awaitClearance } from "./clearance.js";
 import { Countersign } from "./countersign.js";
 import { likeOriginal } from "./exact-json.js";
-import type { Details, Outcome, Proposal } from "./types.js";
+import { CountersignError } from "./transport.js";
+import type { Details, Envelope, Outcome, Proposal } from "./types.js";
 
 /** Throw it from a gated function that is sure to have changed nothing. Any other error leaves the outcome unknown. */
 export class NoEffectError extends Error {}
@@ -24,6 +25,26 @@ export interface GateOptions<Action, Rest extends unknown[] = []> {
   leaseSeconds?: number;
 }
 
+/** Nothing has run in these, and nothing will until it is revised. */
+const STUCK = "needs_revision,stale,expired,failed";
+
+/** A call with the key of a proposal that is stuck is its next revision. */
+async function submit(
+  client: Countersign,
+  signal: AbortSignal | undefined,
+  envelope: Envelope<object>,
+): Promise<Proposal> {
+  const { idempotency_key } = envelope;
+  const [stuck] = idempotency_key ? (await client.list({ idempotency_key, status: STUCK }, { signal })).items : [];
+  try {
+    if (stuck) return await client.revise(stuck, envelope, { signal });
+  } catch (error) {
+    // Another call has just revised it, or it turned out to have run.
+    if (!(error instanceof CountersignError && ["hash_mismatch", "already_executed"].includes(error.code))) throw error;
+  }
+  return client.propose(envelope, { signal });
+}
+
 /**
  * Wraps a tool so that it runs once, and only with an approved action, which a reviewer may have edited.
  * When it does not run, the call returns text that tells a model why.
@@ -39,29 +60,29 @@ export function gate<Action extends object, Result, Rest extends unknown[] = []>
     const client = options.client ?? new Countersign();
     const signal = options.signal?.(action, ...rest);
     const details = await options.describe?.(action, ...rest);
-    const submitted = await client.propose(
-      {
-        ...details,
-        target_system: { name, operation },
-        action,
-        idempotency_key: options.key?.(action, ...rest) ?? details?.idempotency_key,
-        state_rechecks: [
-          ...(details?.state_rechecks ?? []),
-          ...[...rechecks.keys()].map((condition) => ({ condition })),
-        ],
-      },
-      { signal },
-    );
+    const key = options.key?.(action, ...rest) ?? details?.idempotency_key;
+    const submitted = await submit(client, signal, {
+      ...details,
+      target_system: { name, operation },
+      action,
+      idempotency_key: key,
+      state_rechecks: [...(details?.state_rechecks ?? []), ...[...rechecks.keys()].map((condition) => ({ condition }))],
+    });
 
     const claimId = crypto.randomUUID();
     const approvedIn = ({ envelope }: Proposal) => likeOriginal(envelope.action, action) as Action;
     const recheck = async (condition: string, approved: Proposal) => rechecks.get(condition)?.(approvedIn(approved));
-    const clearance = await awaitClearance(client, submitted, { claimId, leaseSeconds, signal, recheck }).catch(
-      async (error) => {
-        if (signal?.aborted) await client.withdraw(submitted, "The agent stopped waiting.").catch(() => {});
-        throw error;
-      },
-    );
+    const clearance = await awaitClearance(client, submitted, {
+      operation,
+      claimId,
+      leaseSeconds,
+      signal,
+      recheck,
+    }).catch(async (error) => {
+      if (signal?.aborted) await client.withdraw(submitted, "The agent stopped waiting.").catch(() => {});
+      throw error;
+    });
+    if (clearance.is === "refused" && !key) await abandon(client, clearance.proposal);
     if (clearance.is === "refused") return clearance.text;
     if (clearance.is === "done") return clearance.result as Result;
 

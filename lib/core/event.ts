@@ -23,6 +23,7 @@ const PROPOSAL_EVENTS = [
   "proposal.deferred",
   "proposal.claimed",
   "proposal.received",
+  "proposal.resent",
   "proposal.executed",
   "proposal.failed",
   "proposal.unknown",

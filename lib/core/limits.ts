@@ -12,6 +12,7 @@ export const LIMITS = {
   noteLength: 10_000,
   waitSeconds: 60,
   pageSize: 200,
+  bulk: 1_000,
   comments: 500,
   rules: 1_000,
   settingsLength: 500_000,

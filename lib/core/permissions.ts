@@ -26,6 +26,7 @@ const GRANTS = {
   revise: { doing: "revise proposals", roles: DECIDERS, scopes: PROPOSERS },
   withdraw: { doing: "withdraw proposals", roles: DECIDERS, scopes: PROPOSERS },
   comment: { doing: "comment", roles: DECIDERS, scopes: [...PROPOSERS, "review"] },
+  ask: { doing: "ask the model", roles: DECIDERS, scopes: [] },
   execute: { doing: "execute proposals", roles: DECIDERS, scopes: [...PROPOSERS, "execute"] },
   undo: { doing: "undo", roles: DECIDERS, scopes: PROPOSERS },
   readBundle: { doing: "read bundles", roles: EVERYONE, scopes: [...PROPOSERS, "execute", "review", "audit:read"] },

@@ -23,12 +23,16 @@ export function storable(text: string): string {
   return text.toWellFormed().replaceAll("\0", "\ufffd");
 }
 
+/** Scripts that put no spaces between words are compared character by character. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
+
 /** The words of a text, in the form that searches compare. */
 export function wordsOf(text: string): string[] {
   return (
     text
       .normalize("NFKC")
       .toLowerCase()
-      .match(/[\p{L}\p{N}\p{M}]+/gu) ?? []
+      .replace(UNSPACED, " $& ")
+      .match(/[\p{L}\p{N}\p{M}]{1,60}/gu) ?? []
   );
 }

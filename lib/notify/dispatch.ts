@@ -1,10 +1,17 @@
+import type { Addresses } from "../core/envelope/addresses";
+import { addressesIn } from "../core/envelope/addresses";
+import { readEnvelope } from "../core/envelope/revision";
+import type { Proposal } from "../core/lifecycle/proposal";
+import { loadRevision } from "../proposals/revisions";
 import { readProposals } from "../proposals/writer/tables";
+import type { Row } from "../store/database";
 import type { Follower } from "../store/follow";
 import type { Store } from "../store/store";
 import type { Snapshot } from "../workspace/snapshot";
 import { currentSnapshot, policyAt } from "../workspace/snapshot";
 import { noticesFor } from "./notices";
 import { addDeliveries } from "./outbox";
+import type { Happening } from "./webhooks";
 import { callbacksFor, webhooksFor } from "./webhooks";
 
 const EVENTS_AT_ONCE = 500;
@@ -22,6 +29,17 @@ async function settingsAt(store: Store, snapshot: Snapshot, seq: number, head: n
     policy: await policyAt(store.read, snapshot.id, version, snapshot.policy),
     last: next ? Math.min(head, next.seq - 1) : head,
   };
+}
+
+async function addressesAt(
+  store: Store,
+  { workspaceId, data }: Row.Event,
+  { id, revision }: Proposal,
+): Promise<Addresses> {
+  const number: number = revision.number === 1 ? 1 : (JSON.parse(data).revision ?? revision.number);
+  if (number === revision.number) return revision;
+  const { envelope } = await loadRevision(store, { workspaceId, proposalId: id, number });
+  return addressesIn(readEnvelope(envelope).envelope);
 }
 
 /** Turns the audit log into deliveries. */
@@ -43,7 +61,11 @@ export const dispatcher: Follower = {
       workspaceId,
       events.flatMap(({ proposalId }) => proposalId ?? []),
     );
-    const happenings = events.map((event) => ({ event, proposal: proposals.get(event.proposalId ?? 0) }));
+    const happenings: Happening[] = [];
+    for (const event of events) {
+      const proposal = proposals.get(event.proposalId ?? 0);
+      happenings.push({ event, proposal, addresses: proposal ? await addressesAt(store, event, proposal) : {} });
+    }
     const deliveries = [
       ...happenings.flatMap((happening) => [
         ...webhooksFor(happening, policy, snapshot.slug),

@@ -109,13 +109,13 @@ test("a callback comes each time that a wait would end, and only under a listed 
 
   const first = await world.submit(refund({ callback_url: `${receiver.url}/waiting/7?signature=s` }));
   await world.decide(first, "request_changes");
-  const second = await world.approve(await world.revise(first));
+  const second = await world.approve(await world.revise(first, refund({ callback_url: `${receiver.url}/waiting/8` })));
   await world.report(await world.claim(second), "succeeded");
   background();
   await calledTimes(receiver, 2);
-  expect(receiver.calls.map((call) => [call.path, call.verify().data])).toEqual([
+  expect(receiver.calls.map((call) => [call.path, call.verify().data]).sort()).toEqual([
     ["/waiting/7?signature=s", { id: first.id, status: "needs_revision", hash: first.hash }],
-    ["/waiting/7?signature=s", { id: first.id, status: "approved", hash: second.hash }],
+    ["/waiting/8", { id: first.id, status: "approved", hash: second.hash }],
   ]);
   expect(await logOf(world)).toHaveLength(2);
 });

@@ -1,17 +1,20 @@
 import { shortDigest } from "../core/digest";
+import type { Addresses } from "../core/envelope/addresses";
 import { spliceJson } from "../core/json/stringify";
 import type { Proposal } from "../core/lifecycle/proposal";
 import type { Policy } from "../core/policy/rule";
 import { callbackFor } from "../core/settings/callbacks";
 import { SECOND } from "../core/time";
+import type { Reply } from "../outbound/client";
 import { problemWith } from "../outbound/client";
 import { postSigned } from "../outbound/signed";
 import { hashedEventText } from "../store/chain";
 import type { Row } from "../store/database";
 import { namedSecret } from "../workspace/secrets";
 import type { NewDelivery } from "./outbox";
-import type { Sender, Tried } from "./sender";
+import type { Round, Sender, Tried } from "./sender";
 
+const CALLBACKS_AT_ONCE = 32;
 const TIMEOUT = 10 * SECOND;
 /** A round ends after this long, so that it stays within the node's hold on the lane. */
 const ROUND = 2 * SECOND;
@@ -20,14 +23,19 @@ const ROUND = 2 * SECOND;
 export interface Happening {
   event: Row.Event;
   proposal: Proposal | undefined;
+  /** Of the revision that the event is about, which may since have been replaced. */
+  addresses: Addresses;
 }
 
 function subjectOf({ type, proposalId }: Row.Event): string {
   return proposalId ? `${type} #${proposalId}` : type;
 }
 
-export function webhooksFor({ event, proposal }: Happening, { webhooks }: Policy, slug: string): NewDelivery[] {
-  const logTo = proposal?.revision.logTo;
+export function webhooksFor(
+  { event, addresses: { logTo } }: Happening,
+  { webhooks }: Policy,
+  slug: string,
+): NewDelivery[] {
   return [...webhooks].flatMap(([name, { events }]) => {
     const isWanted =
       event.type === "webhook.tested"
@@ -44,8 +52,7 @@ export function webhooksFor({ event, proposal }: Happening, { webhooks }: Policy
   });
 }
 
-export function callbacksFor({ event, proposal }: Happening, policy: Policy): NewDelivery[] {
-  const url = proposal?.revision.callback;
+export function callbacksFor({ event, addresses: { callback: url } }: Happening, policy: Policy): NewDelivery[] {
   const callback = url && callbackFor(policy, url);
   if (!callback) return [];
   const { calls_back: isDue, status, hash } = JSON.parse(event.data);
@@ -59,39 +66,54 @@ export function callbacksFor({ event, proposal }: Happening, policy: Policy): Ne
     : [];
 }
 
-function signedSender(
-  endpointOf: (policy: Policy, delivery: Row.Delivery) => { url: string; secret: string } | undefined,
-): Sender {
-  return async ({ store, snapshot, deliveries, streak }) => {
-    const results: Tried[] = [];
-    const until = performance.now() + ROUND;
-    for (const delivery of deliveries) {
-      const endpoint = endpointOf(snapshot.policy, delivery);
-      if (!endpoint) {
-        results.push({ delivery, status: "dropped", answer: "It is no longer in the settings." });
-        continue;
-      }
-      const reply = await postSigned(store, {
-        id: `msg_${shortDigest(`${store.nonce} ${snapshot.id} ${delivery.kind} ${delivery.seq}`)}`,
-        url: endpoint.url,
-        secret: namedSecret(store, snapshot, endpoint.secret),
-        body: delivery.body,
-        timeout: TIMEOUT,
-      });
-      const problem = problemWith(reply);
-      results.push({ delivery, status: problem ? "waiting" : "delivered", answer: problem });
-      // A receiver that refuses one message is up, and may well take the next.
-      const isDown = reply.kind !== "answered" || reply.status >= 500 || reply.status === 429;
-      if (isDown) return { results, streak: streak + 1, pause: Math.min(30 * SECOND, SECOND * 2 ** streak) };
-      if (performance.now() > until) break;
-    }
-    return { results, streak: 0, pause: 0 };
-  };
+type Endpoint = { url: string; secret: string };
+
+async function deliver(
+  { store, snapshot }: Round,
+  delivery: Row.Delivery,
+  endpoint: Endpoint | undefined,
+): Promise<Tried & { reply?: Reply }> {
+  if (!endpoint) return { delivery, status: "dropped", answer: "It is no longer in the settings." };
+  const reply = await postSigned(store, {
+    id: `msg_${shortDigest(`${store.nonce} ${snapshot.id} ${delivery.kind} ${delivery.seq}`)}`,
+    url: endpoint.url,
+    secret: namedSecret(store, snapshot, endpoint.secret),
+    body: delivery.body,
+    timeout: TIMEOUT,
+  });
+  const problem = problemWith(reply);
+  return { delivery, status: problem ? "waiting" : "delivered", answer: problem, reply };
 }
 
-export const sendWebhooks = signedSender(({ webhooks }, { receiver }) => webhooks.get(receiver));
+function afterOutage(results: Tried[], streak: number) {
+  return { results, streak: streak + 1, pause: Math.min(30 * SECOND, SECOND * 2 ** streak) };
+}
 
-export const sendCallbacks = signedSender((policy, { url }) => {
-  const callback = url && callbackFor(policy, url);
-  return url && callback ? { url, secret: callback.secret } : undefined;
-});
+/** One at a time, so that events arrive in order while the receiver is up. */
+export const sendWebhooks: Sender = async (round) => {
+  const results: Tried[] = [];
+  const until = performance.now() + ROUND;
+  for (const delivery of round.deliveries) {
+    const { reply, ...tried } = await deliver(round, delivery, round.snapshot.policy.webhooks.get(round.receiver));
+    results.push(tried);
+    // A receiver that refuses one message is up, and may well take the next.
+    if (reply && (reply.kind !== "answered" || reply.status >= 500 || reply.status === 429))
+      return afterOutage(results, round.streak);
+    if (performance.now() > until) break;
+  }
+  return { results, streak: 0, pause: 0 };
+};
+
+/** Several at once: each is another workflow's, and one that fails says nothing about the next. */
+export const sendCallbacks: Sender = async (round) => {
+  const results = await Promise.all(
+    round.deliveries.slice(0, CALLBACKS_AT_ONCE).map((delivery) => {
+      const { url } = delivery;
+      const callback = url && callbackFor(round.snapshot.policy, url);
+      return deliver(round, delivery, url && callback ? { url, secret: callback.secret } : undefined);
+    }),
+  );
+  return results.some(({ reply }) => reply?.kind === "not_sent")
+    ? afterOutage(results, round.streak)
+    : { results, streak: 0, pause: 0 };
+};

@@ -9,10 +9,11 @@ import type { Proposal } from "../core/lifecycle/proposal";
 import type { Reference } from "../core/lifecycle/reference";
 import { REVISABLE } from "../core/lifecycle/status";
 import { whyForbidden } from "../core/permissions";
-import type { Card } from "../core/view/card";
+import type { Card, Pulse } from "../core/view/card";
 import type { Store } from "../store/store";
 import { aimOf } from "../targets/inbox/inbox-target";
 import { getProposal } from "./get";
+import { presenceOf } from "./presence";
 import { contentOf, type Loaded, present, timelineOf } from "./present";
 import { relatedTo } from "./related";
 import { loadRevision } from "./revisions";
@@ -68,6 +69,7 @@ function versionOf({ proposal, snapshot }: Loaded): string {
   return shortDigest(JSON.stringify([proposal, snapshot.version]));
 }
 
-export async function cardVersion(store: Store, person: Person, reference: Reference): Promise<string> {
-  return versionOf(await getProposal(store, person, reference));
+export async function readPulse(store: Store, person: Person, reference: Reference): Promise<Pulse> {
+  const loaded = await getProposal(store, person, reference);
+  return { version: versionOf(loaded), presence: await presenceOf(store, person.workspaceId, loaded.proposal) };
 }

@@ -5,6 +5,7 @@ import { idOf } from "../core/lifecycle/reference";
 import { Refusal } from "../core/refusal";
 import type { Store } from "../store/store";
 import { type Loaded, presentExecution } from "./present";
+import { noteDuplicate } from "./tally";
 import type { Answer } from "./writer/batch";
 import { enqueue } from "./writer/queue";
 
@@ -21,6 +22,7 @@ export async function unlessRefused(store: Store, { refusal, proposal, snapshot 
 /** Whoever asks for a second execution is given the first. */
 export async function explained(store: Store, refusal: Refusal, { proposal, snapshot }: Loaded): Promise<Refusal> {
   if (refusal.code !== "already_executed" || refusal.details.execution) return refusal;
+  noteDuplicate(store, snapshot.id, proposal);
   const execution = await presentExecution(store, snapshot.id, proposal);
   return new Refusal(refusal.code, refusal.message, { ...refusal.details, execution });
 }

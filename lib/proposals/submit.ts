@@ -18,6 +18,7 @@ import { attempt } from "./execution/attempt";
 import { loadProposal } from "./get";
 import type { Loaded } from "./present";
 import { stage } from "./stage";
+import { noteDuplicate } from "./tally";
 import { enqueue } from "./writer/queue";
 
 export type Submitted = Loaded & { created: boolean };
@@ -78,6 +79,7 @@ async function landed(store: Store, submitted: Submitted): Promise<Submitted> {
 
 async function open(store: Store, actor: Actor, submission: Submission): Promise<Submitted> {
   const { proposal, snapshot, created } = await enqueue(store, { actor, submission });
+  if (!created) noteDuplicate(store, snapshot.id, proposal);
   return created
     ? { proposal, snapshot, created, content: submission.staged.content }
     : { proposal, snapshot, created };
@@ -99,6 +101,9 @@ export async function openOnce(
       select: { id: true },
     }));
   const loaded = holder && (await loadProposal(store, actor, holder.id));
-  if (loaded && isReplay(actor, identity, loaded.proposal)) return { ...loaded, created: false };
+  if (loaded && isReplay(actor, identity, loaded.proposal)) {
+    noteDuplicate(store, actor.workspaceId, loaded.proposal);
+    return { ...loaded, created: false };
+  }
   return open(store, actor, { ...identity, staged: await stageIt() });
 }

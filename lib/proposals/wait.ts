@@ -10,6 +10,7 @@ import { SECOND } from "../core/time";
 import type { Notice } from "../store/feed";
 import type { Store } from "../store/store";
 import { getProposal } from "./get";
+import { notePresence } from "./presence";
 import type { Loaded } from "./present";
 
 export const waitInput = z.object({ wait: optional(numberBetween(0, LIMITS.waitSeconds)) });
@@ -33,7 +34,11 @@ export async function waitForProposal(
   signal?: AbortSignal,
 ): Promise<Loaded> {
   const { wait } = parseInput(waitInput, input);
-  if (!wait) return getProposal(store, actor, reference);
+  if (!wait) {
+    const loaded = await getProposal(store, actor, reference);
+    notePresence(store, actor, loaded.proposal, 0);
+    return loaded;
+  }
 
   const id = idOf(reference);
   let wake = () => {};
@@ -48,6 +53,7 @@ export async function waitForProposal(
     if (own.some(({ type, actorType }) => type === "proposal.commented" && actorType === "user")) end();
     else if (own.length > 0 || store.feed.draining || notices.some(mayEndAccess)) wake();
   });
+  const endsAt = Date.now() + wait * SECOND;
   const timer = setTimeout(end, wait * SECOND);
   signal?.addEventListener("abort", end, { once: true });
 
@@ -59,7 +65,9 @@ export async function waitForProposal(
       });
       const isLastLook = over || store.feed.draining;
       const loaded = await getProposal(store, actor, id);
-      if (isLastLook || !isWaitingFor(loaded.proposal, actor)) return loaded;
+      const isOver = isLastLook || !isWaitingFor(loaded.proposal, actor);
+      notePresence(store, actor, loaded.proposal, isOver ? 0 : endsAt - Date.now());
+      if (isOver) return loaded;
       await woken;
     }
   } finally {

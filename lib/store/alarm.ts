@@ -10,6 +10,13 @@ export class Alarm {
     this.wake();
   }
 
+  /** Since it was last asked, or slept on. */
+  hasRung(): boolean {
+    const { isRung } = this;
+    this.isRung = false;
+    return isRung;
+  }
+
   async sleep(milliseconds: number): Promise<void> {
     const timer = setTimeout(() => this.ring(), milliseconds);
     await new Promise<void>((resolve) => {

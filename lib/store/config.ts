@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { z } from "zod";
-import { integerBetween, optional, parseInput } from "../core/fields";
+import { httpUrl, integerBetween, optional, parseInput } from "../core/fields";
 import { refuseField } from "../core/refusal";
 
 const hostAndPort = z.string().transform((entry, context) => {
@@ -42,15 +42,22 @@ const environment = z.object({
     z.url({ protocol: /^smtps?$/, error: "Must be an address such as smtps://user:password@mail.example.com." }),
   ),
   COUNTERSIGN_MAIL_FROM: optional(z.string().trim().includes("@", "Must be an email address.")),
+  COUNTERSIGN_MODEL_URL: optional(httpUrl.transform((url) => url.replace(/(\/chat\/completions)?\/*$/, ""))),
+  COUNTERSIGN_MODEL_NAME: optional(z.string().trim()),
+  COUNTERSIGN_MODEL_KEY: optional(z.string().trim()),
   COUNTERSIGN_RATE_LIMIT: optional(integerBetween(0, 1_000_000)),
   PORT: optional(integerBetween(0, 65_535)),
 });
 
 export function readConfig(variables: Record<string, string | undefined>) {
   const env = parseInput(environment, variables);
-  const { COUNTERSIGN_SMTP_URL: smtpUrl, COUNTERSIGN_MAIL_FROM: from } = env;
-  if (smtpUrl && !from)
-    throw refuseField("COUNTERSIGN_MAIL_FROM", "Required with COUNTERSIGN_SMTP_URL: the address that mail comes from.");
+  /** Some variables are of no use without another. */
+  const alsoSet = (name: "COUNTERSIGN_MAIL_FROM" | "COUNTERSIGN_MODEL_NAME", cause: string) => {
+    const value = env[name];
+    if (value === undefined) throw refuseField(name, `Required when ${cause} is set.`);
+    return value;
+  };
+  const { COUNTERSIGN_SMTP_URL: smtpUrl, COUNTERSIGN_MODEL_URL: modelUrl } = env;
   return {
     // Service managers and .env files pass a leading "~" through unexpanded.
     dataFolder: resolve((env.COUNTERSIGN_DATA ?? "~/.countersign").replace(/^~(?=$|\/)/, homedir())),
@@ -62,7 +69,14 @@ export function readConfig(variables: Record<string, string | undefined>) {
     host: env.COUNTERSIGN_HOST ?? "127.0.0.1",
     port: env.PORT ?? 3000,
     allowedHosts: env.COUNTERSIGN_ALLOWED_HOSTS ?? [],
-    mail: smtpUrl && from ? { url: smtpUrl, from } : undefined,
+    mail: smtpUrl ? { url: smtpUrl, from: alsoSet("COUNTERSIGN_MAIL_FROM", "COUNTERSIGN_SMTP_URL") } : undefined,
+    model: modelUrl
+      ? {
+          url: modelUrl,
+          name: alsoSet("COUNTERSIGN_MODEL_NAME", "COUNTERSIGN_MODEL_URL"),
+          key: env.COUNTERSIGN_MODEL_KEY,
+        }
+      : undefined,
     rateLimit: env.COUNTERSIGN_RATE_LIMIT ?? 200,
   };
 }

@@ -26,6 +26,8 @@ export interface Database {
   /** Plain SQL with `?` placeholders, for the few statements that bound the rate of requests. */
   query<Result>(db: Db, statement: string, values: SqlValue[]): Promise<Result[]>;
   insert(db: Db, statement: Insert, rows: SqlValue[][]): Promise<void>;
+  /** SQL for the texts of one JSON list, as rows with a column `value`. */
+  listSql: string;
   /** A time as a parameter of raw SQL. */
   time(instant: number): SqlValue;
   /** SQL that reads a column or an expression of time as milliseconds. */

@@ -4,6 +4,7 @@ import { Clock } from "./clock";
 import type { Config } from "./config";
 import type { Database } from "./database";
 import { Feed } from "./feed";
+import { postgresqlSearch, sqliteSearch } from "./search";
 import { deriveKey, findOrCreateSecret } from "./secret";
 import type { Store } from "./store";
 
@@ -34,6 +35,7 @@ export async function openStore(config: Config, clock = new Clock()): Promise<St
     url: config.url ?? installation.url ?? `http://127.0.0.1:${config.port}`,
     clock,
     feed,
+    search: database.provider === "sqlite" ? sqliteSearch(database) : postgresqlSearch(database),
     singletons: new Map(),
     onClose,
     async close() {

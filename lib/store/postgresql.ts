@@ -31,6 +31,7 @@ export async function openPostgresql(connectionString: string): Promise<Database
         await db.$executeRawUnsafe(numbered(`${into} ${placeholders(some.length, row)} ${onConflict}`), ...some.flat());
       }
     },
+    listSql: "SELECT json_array_elements_text(CAST(? AS json)) AS value",
     time: (instant) => new Date(instant).toISOString(),
     millisecondsSql: (time) => `floor(extract(epoch FROM ${time}) * 1000)::float8`,
     clockSql: "clock_timestamp()",

@@ -54,6 +54,7 @@ export async function openSqlite(folder: string): Promise<Database> {
       const statement = prepared(db, `${into} ${row} ${onConflict}`);
       for (const values of rows) statement.run(values);
     },
+    listSql: "SELECT value FROM json_each(?)",
     time: (instant) => instant,
     millisecondsSql: (time) => time,
     clockSql: "NULL",

@@ -65,12 +65,12 @@ test("the migrated tables have the models' columns and indexes, and no others", 
   const [columnsSql, indexesSql] =
     provider === "sqlite"
       ? [
-          `SELECT t.name || '.' || c.name || ' ' || lower(c.type) || iif(c."notnull", ' NO', ' YES') AS line FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND t.name <> 'Migration' AND t.name NOT LIKE 'sqlite%'`,
+          `SELECT t.name || '.' || c.name || ' ' || lower(c.type) || iif(c."notnull", ' NO', ' YES') AS line FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND t.name <> 'Migration' AND t.name NOT LIKE 'sqlite%' AND t.name NOT LIKE 'Search%'`,
           "SELECT sql FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL",
         ]
       : [
-          `SELECT table_name || '.' || column_name || ' ' || data_type || ' ' || is_nullable AS line FROM information_schema.columns WHERE table_schema = 'public' AND table_name <> 'Migration'`,
-          "SELECT indexdef AS sql FROM pg_indexes WHERE schemaname = 'public' AND indexdef NOT LIKE '%UNIQUE%'",
+          `SELECT table_name || '.' || column_name || ' ' || data_type || ' ' || is_nullable AS line FROM information_schema.columns WHERE table_schema = 'public' AND table_name NOT IN ('Migration', 'Search')`,
+          "SELECT indexdef AS sql FROM pg_indexes WHERE schemaname = 'public' AND tablename <> 'Search' AND indexdef NOT LIKE '%UNIQUE%'",
         ];
   const migratedIndexes = (await database.sql(indexesSql)).map(({ sql }) =>
     sql.replace(/^.* ON (?:public\.)?"(\w+)".*?(\(.*?\)).*$/, "$1$2").replaceAll('"', ""),

@@ -2,6 +2,7 @@ import type { Clock } from "./clock";
 import type { Config } from "./config";
 import type { Database } from "./database";
 import type { Feed } from "./feed";
+import type { SearchIndex } from "./search";
 
 export interface Store extends Database {
   config: Config;
@@ -12,6 +13,7 @@ export interface Store extends Database {
   url: string;
   clock: Clock;
   feed: Feed;
+  search: SearchIndex;
   singletons: Map<string, unknown>;
   /** What singletons need done when the store closes. */
   onClose: (() => Promise<void>)[];

@@ -1,5 +1,4 @@
 import type { Content, NewEvent } from "../core/event";
-import type { StatusCounts } from "../core/lifecycle/status";
 import { Refusal } from "../core/refusal";
 import { type ChainedEvent, type ChainHead, link } from "./chain";
 import type { Db, Row } from "./database";
@@ -26,14 +25,13 @@ const insertContents = rowInserter<Content>(
   "ON CONFLICT DO NOTHING",
 );
 
-type LockedRow = Pick<Row.Workspace, "slug" | "version" | "lastProposal" | "counts" | "lastSeq" | "lastHash"> & {
+type LockedRow = Pick<Row.Workspace, "slug" | "version" | "lastProposal" | "lastSeq" | "lastHash"> & {
   lastAt: number;
 };
 
 /** A workspace whose row this transaction holds. What is set or logged here commits with everything else. */
 export class LockedWorkspace {
   readonly slug: string;
-  readonly counts: StatusCounts;
   version: number;
   lastProposal: number;
   head: ChainHead;
@@ -49,7 +47,6 @@ export class LockedWorkspace {
     row: LockedRow,
   ) {
     this.slug = row.slug;
-    this.counts = JSON.parse(row.counts);
     this.version = row.version;
     this.lastProposal = row.lastProposal;
     this.head = { seq: row.lastSeq, hash: row.lastHash, at: row.lastAt };
@@ -74,9 +71,9 @@ export class LockedWorkspace {
     await insertEvents(store, db, id, this.events.splice(0));
     await store.query(
       db,
-      `UPDATE "Workspace" SET "version" = ?, "lastProposal" = ?, "counts" = ?, "lastSeq" = ?, "lastHash" = ?, "lastAt" = ?
+      `UPDATE "Workspace" SET "version" = ?, "lastProposal" = ?, "lastSeq" = ?, "lastHash" = ?, "lastAt" = ?
         WHERE "id" = ? RETURNING ${store.notifySql}`,
-      [this.version, this.lastProposal, JSON.stringify(this.counts), head.seq, head.hash, store.time(head.at), id],
+      [this.version, this.lastProposal, head.seq, head.hash, store.time(head.at), id],
     );
   }
 }
@@ -119,7 +116,7 @@ async function lockRow(store: Store, db: Db, id: number): Promise<LockedWorkspac
   const [row] = await store.query<LockedRow & { now: number | null }>(
     db,
     `UPDATE "Workspace" SET "version" = "version" WHERE "id" = ?
-      RETURNING "slug", "version", "lastProposal", "counts", "lastSeq", "lastHash",
+      RETURNING "slug", "version", "lastProposal", "lastSeq", "lastHash",
         ${store.millisecondsSql('"lastAt"')} AS "lastAt", ${store.millisecondsSql(store.clockSql)} AS "now"`,
     [id],
   );

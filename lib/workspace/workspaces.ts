@@ -22,7 +22,7 @@ export async function lockOrInsert(store: Store, { db, lock }: Transaction, fiel
   const createdAt = new Date(store.clock.now());
   const { id } = await db.workspace.upsert({
     where: { slug: fields.slug },
-    create: { ...fields, createdAt, version: 0, lastProposal: 0, counts: "{}", lastSeq: 0, lastAt: new Date(0) },
+    create: { ...fields, createdAt, version: 0, lastProposal: 0, lastSeq: 0, lastAt: new Date(0) },
     update: { slug: fields.slug },
   });
   const workspace = await lock(id);

@@ -9,7 +9,7 @@ import { commentInput, commentOnProposal } from "../../proposals/comment";
 import { decideProposal, decisionInput } from "../../proposals/decide";
 import { executionInput } from "../../proposals/execute";
 import { proposeFileEdit } from "../../proposals/files";
-import { listInput, listProposals } from "../../proposals/list";
+import { listInput, listProposals } from "../../proposals/list/list";
 import { submitPlan } from "../../proposals/plans";
 import { reportResult, resultInput } from "../../proposals/report";
 import { reviseProposal } from "../../proposals/revise";

@@ -72,6 +72,8 @@ export async function serveMcp({ store, actor, request }: Call<object>): Promise
     throw new Refusal("forbidden", "MCP cannot be called from another site's page.");
 
   const parsedBody = await readJson(request);
+  // The protocol has dropped batches, and one would count as a single request against the rate limit.
+  if (Array.isArray(parsedBody)) throw new Refusal("invalid_json", "Send one message at a time.");
   const { policy } = await recentSnapshot(store, actor.workspaceId);
   const call: ToolCall = { store, agent: { ...actor, door: "mcp" }, signal: request.signal };
   return createMcpHandler(() => serverFor(call, policy)).fetch(request, { parsedBody });

@@ -7,7 +7,7 @@ import { claimInput } from "../../proposals/claim";
 import { commentInput } from "../../proposals/comment";
 import { decisionInput } from "../../proposals/decide";
 import { executionInput, settlementInput } from "../../proposals/execute";
-import { listInput } from "../../proposals/list";
+import { listInput } from "../../proposals/list/list";
 import { resultInput } from "../../proposals/report";
 import { resolutionInput } from "../../proposals/resolve";
 import { revisionInput } from "../../proposals/revise";

@@ -11,6 +11,7 @@ import json
 import os
 import re
 import time
+import unicodedata
 import urllib.error
 import urllib.parse
 import urllib.request
@@ -33,6 +34,7 @@ _NOT_DONE = {
     "needs_revision": "needs changes. Make them and call again.",
     "rejected": "was rejected by a reviewer. Do not try the same again.",
     "denied": "is denied by policy. Do not try the same again.",
+    "approved": "was changed to another operation.",
     "stale": "is stale. Check the facts before you ask again.",
 }
 
@@ -67,6 +69,8 @@ def _number(digits: str) -> float | Decimal:
 
 def _like(value: Any, original: Any) -> Any:
     """Gives a value that has been through JSON, and perhaps an edit, the types of the one that was sent."""
+    if _dumps(value) == _dumps(original):
+        return original
     if isinstance(value, dict):
         sent = original if isinstance(original, Mapping) else {}
         return {key: _like(item, sent.get(key)) for key, item in value.items()}
@@ -82,6 +86,14 @@ def _like(value: Any, original: Any) -> Any:
 
 def _is_waiting(proposal: Json) -> bool:
     return proposal["status"] in ("pending", "executing") or proposal["runs_at"] is not None
+
+
+def _has_run(proposal: Json) -> bool:
+    return (proposal["execution"] or {}).get("outcome") == "succeeded"
+
+
+def _folded(word: str) -> str:
+    return unicodedata.normalize("NFKC", word.strip()).lower()
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
@@ -134,7 +146,7 @@ class Countersign:
         return self.decide(proposal, "approve", reason)
 
     def revise(self, proposal: Json, envelope: Json | None = None) -> Json:
-        return self._on(proposal, "/revisions", {"hash": proposal["hash"], "envelope": envelope})
+        return self._on(proposal, "/revisions", {"hash": proposal["hash"], "envelope": envelope}, patience=0)
 
     def withdraw(self, proposal: Json | int, reason: str | None = None) -> Json:
         return self._on(proposal, "/withdraw", {"reason": reason})
@@ -157,12 +169,12 @@ class Countersign:
         try:
             ended = self._on(proposal, path, body)
         except CountersignError as error:
-            if error.code != "already_executed":
+            if error.code not in ("already_executed", "already_claimed"):
                 raise
-            return cast(Json, error.refusal["execution"])
+            ended = self.get(proposal)
         if _is_waiting(ended):
             ended = self.wait(ended)
-        if ended["status"] != "executed":
+        if not _has_run(ended):
             raise CountersignError({"code": ended["status"], "status": ended["status"], "message": ended["next"]})
         return cast(Json, ended["execution"])
 
@@ -215,13 +227,24 @@ class Countersign:
             return 0, 0, {}
 
 
-def _turned_down(client: Countersign, proposal: Json) -> str:
+def _submit_or_revise(client: Countersign, envelope: Json) -> Json:
+    """A call with the key of a proposal that is stuck is its next revision."""
+    if key := envelope.get("idempotency_key"):
+        query = urllib.parse.urlencode({"idempotency_key": key, "status": "needs_revision,stale,expired,failed"})
+        for stuck in client._send(f"/proposals?{query}", None, {}, 1)["items"]:
+            try:
+                return client.revise(stuck, envelope)
+            except CountersignError as error:
+                # Another call has just revised it, or it turned out to have run.
+                if error.code not in ("hash_mismatch", "already_executed"):
+                    raise
+    return client.propose(envelope)
+
+
+def _why_not(proposal: Json) -> str:
     number, status, reason = proposal["id"], proposal["status"], proposal["status_reason"]
     if status == "unknown":
         return f"Proposal #{number} may or may not have been carried out. Do not try again: a person will find out."
-    if status == "needs_revision":
-        # The model's next call is a new proposal, which may then have this one's key.
-        client.withdraw(proposal, reason)
     what = _NOT_DONE.get(status, f"has the status {status}.")
     return f"Not done: proposal #{number} {what}" + (f" Reason: {reason}" if reason else "")
 
@@ -280,11 +303,14 @@ def gate(
     """
     checks = dict(rechecks or {})
 
-    def clearance(server: Countersign, proposal: Json, action: Json, claim_id: str) -> _Steps:
+    def clearance(server: Countersign, proposal: Json, sent: Json, claim_id: str) -> _Steps:
         deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
         while _is_waiting(proposal) or proposal["status"] == "approved":
             if proposal["status"] == "approved" and not _is_waiting(proposal):
-                approved, attested = _like(proposal["envelope"]["action"], action), []
+                operations = (one["target_system"]["operation"] for one in (sent, proposal["envelope"]))
+                if len(set(map(_folded, operations))) > 1:
+                    break
+                approved, attested = _like(proposal["envelope"]["action"], sent["action"]), []
                 for condition in (one["condition"] for one in proposal["rechecks"] if one["answered_by"] == "executor"):
                     if condition in checks:
                         passed = yield functools.partial(checks[condition], approved)
@@ -323,17 +349,20 @@ def gate(
                 "action": action,
                 "state_rechecks": [*details.get("state_rechecks", []), *({"condition": name} for name in checks)],
             }
-            proposal = yield functools.partial(server.propose, envelope)
+            proposal = yield functools.partial(_submit_or_revise, server, envelope)
             try:
-                proposal = yield from clearance(server, proposal, action, claim_id)
+                proposal = yield from clearance(server, proposal, envelope, claim_id)
             except (TimeoutError, KeyboardInterrupt, asyncio.CancelledError):
                 with contextlib.suppress(CountersignError):
                     yield functools.partial(server.withdraw, proposal, "The agent stopped waiting.")
                 raise
-            if (proposal["execution"] or {}).get("outcome") == "succeeded":
+            if _has_run(proposal):
                 return proposal["execution"]["result"]
+            if proposal["status"] == "needs_revision" and not envelope.get("idempotency_key"):
+                # With no key, the next call cannot find it again.
+                yield functools.partial(server.withdraw, proposal, proposal["status_reason"])
             if proposal["status"] != "executing":
-                return (yield functools.partial(_turned_down, server, proposal))
+                return _why_not(proposal)
 
             approved = _like(proposal["envelope"]["action"], action)
             try:

@@ -35,12 +35,12 @@ class Gate(unittest.TestCase):
         runs = []
 
         @gate("stripe", client=when_proposed(edit), key=lambda action: "order-7")
-        def refund(order, price, rate=0.5):
-            runs.append((order, str(price), rate))
+        def refund(order, price, rate=0.5, lines=(1, {2: "b"})):
+            runs.append((order, str(price), rate, lines))
             return {"price": price}
 
         results = [refund(9007199254740993, price=Decimal("19.90")) for _ in range(2)]
-        self.assertEqual(runs, [(9007199254740993, "19.90", 0.25)])
+        self.assertEqual(runs, [(9007199254740993, "19.90", 0.25, (1, {2: "b"}))])
         self.assertEqual([str(result["price"]) for result in results], ["19.90", "19.90"])
 
     def test_refusals_are_text(self):

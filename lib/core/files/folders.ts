@@ -24,7 +24,9 @@ export function modeOf(folders: Folders, path: string): FolderMode {
   const inherited = foldersOf(key).map(
     (folder) => folders.get(folder) ?? (/(^|\/)\.[^/]*$/.test(folder) ? "locked" : undefined),
   );
-  return folders.get(key) ?? inherited.findLast(Boolean) ?? folders.get("") ?? "propose";
+  // A file with the name of a direct folder would block that folder.
+  const own = folders.get(key) === "direct" ? undefined : folders.get(key);
+  return own ?? inherited.findLast(Boolean) ?? folders.get("") ?? "propose";
 }
 
 /** An ordinary allow rule, so that any stricter rule or claim still holds a direct write back. */
@@ -33,6 +35,7 @@ export function directFolderRule(folders: Folders): Rule {
     name: "direct-folder",
     outcome: "allow",
     reason: "The folder is direct, and the key may write to it.",
+    when: null,
     readsClaims: false,
     settles: true,
     matches: ({ envelope: { changes = [] }, writesFiles = false }) =>

@@ -1,9 +1,18 @@
 import { sameIdentity } from "../actor";
+import type { Parties } from "../policy/quorum";
 import { type Authority, type Quorum, whyNotCounted } from "../policy/quorum";
 import type { Approval, Proposal } from "./proposal";
 
+type Vote = Pick<Approval, "by" | "generation">;
+
+/** As much of a proposal as decides whose approval counts. */
+export interface Ballot<One extends Vote = Vote> extends Parties {
+  approvals: One[];
+  policy: { quorums: Quorum[] };
+}
+
 /** The approvals that count toward a quorum, given who holds which role today. */
-export function countedToward(quorum: Quorum, proposal: Proposal, authority: Authority): Approval[] {
+export function countedToward<One extends Vote>(quorum: Quorum, proposal: Ballot<One>, authority: Authority): One[] {
   return proposal.approvals.filter(
     ({ by, generation }) =>
       whyNotCounted(by, quorum, proposal, authority) === null &&
@@ -23,7 +32,7 @@ export function standingApprovals(proposal: Proposal, authority: Authority): App
 }
 
 /** Whether this person's approval would bring a pending proposal closer to running. */
-export function awaits(proposal: Proposal, email: string, authority: Authority): boolean {
+export function awaits(proposal: Ballot, email: string, authority: Authority): boolean {
   const person = { type: "user", email } as const;
   return proposal.policy.quorums.some((quorum) => {
     const given = countedToward(quorum, proposal, authority);

@@ -1,3 +1,5 @@
+import { addressesIn } from "../envelope/addresses";
+import { priorityRank } from "../envelope/priority";
 import type { StagedRevision } from "../envelope/revision";
 import type { Envelope } from "../envelope/schema";
 import { recordLabel, titleOf } from "../envelope/title";
@@ -6,14 +8,15 @@ import type { JsonObject } from "../json/value";
 import { LIMITS } from "../limits";
 import { statedRechecks } from "../policy/answerable";
 import type { Charge } from "../policy/budget";
-import { type Classification, classify } from "../policy/classify";
+import type { Classification } from "../policy/classify";
+import { classify } from "../policy/classify";
 import type { Facts } from "../policy/rule";
 import { Refusal, refuseField } from "../refusal";
 import { callbackFor } from "../settings/callbacks";
 import { commitOf } from "../targets/commit";
 import { targetFingerprint } from "../targets/fingerprint";
 import { executorOf } from "../targets/staging";
-import { shorten } from "../text";
+import { shorten, storable } from "../text";
 import { iso } from "../time";
 import { BY_SYSTEM, byRule, type Context, type Draft } from "./draft";
 import type { Proposal, RevisionHead } from "./proposal";
@@ -50,8 +53,9 @@ export function beginRevision(
   }
 
   const facts = factsOf(envelope, origin, lineage, context);
+  const goal = envelope.goal?.name ?? envelope.goal?.id;
   const executor = executorOf(content.target);
-  const { type: logType, record: logRecord } = envelope.log_destination ?? {};
+
   const { classification, charges } = classify(facts, policy, { budgets, personOnly: origin.personOnly, charged: [] });
   const revision: RevisionHead = {
     number: lineage.number,
@@ -67,12 +71,13 @@ export function beginRevision(
     record: recordLabel(envelope),
     recordId: envelope.affected_record?.id ?? null,
     evidenceCount: envelope.source_evidence?.length ?? 0,
+    priority: priorityRank(envelope.priority),
+    goal: goal && storable(shorten(goal.trim(), LIMITS.nameLength)),
     reversible: envelope.rollback?.reversible ?? null,
     expiresAt: statedExpiry,
     rechecks: statedRechecks(envelope),
     files: executor === "files" ? envelope.changes?.flatMap((change) => thingOf(change)?.id ?? []) : undefined,
-    callback: envelope.callback_url,
-    logTo: logType ? { type: shorten(logType.trim().toLowerCase(), LIMITS.nameLength), record: logRecord } : undefined,
+    ...addressesIn(envelope),
   };
   const state = {
     status: "pending",

@@ -1,5 +1,6 @@
 import { type Actor, identityOf, nameOf, sameIdentity } from "../actor";
 import { whyForbidden } from "../permissions";
+import { whyCautious } from "../policy/caution";
 import { type Authority, whyNotCounted } from "../policy/quorum";
 import { quorumsAreMet, standingApprovals } from "./approvals";
 import { runUnlessManual } from "./begin-revision";
@@ -14,6 +15,8 @@ export interface Decide {
   verdict: Verdict;
   hash: string;
   reason?: string | undefined;
+  /** It was one of many, decided from the list. */
+  inBulk?: true;
 }
 
 /** Any Editor may stop a proposal. Approving, and any decision by an agent, takes a place in a quorum. */
@@ -32,13 +35,17 @@ export function whyCannotDecide(
   return reasons.includes(null) ? null : (reasons[0] ?? null);
 }
 
-export function decide(draft: Draft, actor: Actor, { verdict, hash, reason }: Decide): void {
+export function decide(draft: Draft, actor: Actor, { verdict, hash, reason, inBulk }: Decide): void {
   const { proposal, context } = draft;
   requireAccess(actor, "decide", proposal);
   const why = whyCannotDecide(actor, verdict, proposal, context);
   if (why) throw refuse(proposal, "forbidden", why);
   requireHash(proposal, hash);
 
+  const caution = inBulk && verdict === "approve" && whyCautious({ ...proposal.policy, ...proposal.revision });
+  if (caution) throw refuse(proposal, "forbidden", `${caution} Approve it from its card.`);
+
+  const logged = draft.events.length;
   const decision: Decision = {
     verdict,
     reason: reason ?? null,
@@ -48,6 +55,9 @@ export function decide(draft: Draft, actor: Actor, { verdict, hash, reason }: De
   };
   if (verdict === "approve") approve(draft, actor, decision);
   else if (!repeats(proposal, decision)) STOPS[verdict](draft, actor, decision);
+
+  const waited = proposal.status === "pending" && { waited_ms: context.now - proposal.revision.createdAt };
+  Object.assign(draft.events[logged]?.data ?? {}, waited, inBulk && { in_bulk: true });
 }
 
 function repeats({ decision: last, status }: Proposal, decision: Decision): boolean {

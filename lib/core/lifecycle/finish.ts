@@ -1,11 +1,11 @@
 import type { Actor } from "../actor";
 import type { Json } from "../json/value";
 import type { Drift } from "../targets/staging";
-import { iso, MINUTE, SECOND } from "../time";
+import { HOUR, iso, MINUTE, SECOND } from "../time";
 import type { Author } from "./draft";
 import { BY_SYSTEM, byTarget, type Draft } from "./draft";
 import type { Attempt } from "./proposal";
-import { isUnderWay } from "./proposal";
+import { currentAttempt, isUnderWay } from "./proposal";
 import type { Finding } from "./rechecks";
 import { recordFindings } from "./rechecks";
 import type { Report } from "./report";
@@ -31,13 +31,17 @@ export interface Finish {
   findings: Finding[];
 }
 
-function after(pause: number, { context }: Draft): number {
-  return context.now + Math.min(LONGEST_PAUSE, Math.max(SECOND, pause));
+function after(pause: number, { context }: Draft, longest = LONGEST_PAUSE): number {
+  return context.now + Math.min(longest, Math.max(SECOND, pause));
 }
 
 /** The longer a target has been away, the less often it is asked. */
 export function nextLook(draft: Draft): number {
-  return after((draft.context.now - draft.proposal.updatedAt) / 4, draft);
+  const { proposal, context } = draft;
+  const away = context.now - (currentAttempt(proposal)?.startedAt ?? proposal.updatedAt);
+  // Each repeat of a call is an event, so those grow rarer than a look at a receipt does.
+  const longest = proposal.revision.executor === "http" && proposal.status === "unknown" ? HOUR : LONGEST_PAUSE;
+  return after(away / 4, draft, longest);
 }
 
 /** Records how one of the server's own attempts ended. */

@@ -1,4 +1,5 @@
 import type { Door, Identity } from "../actor";
+import type { Addresses } from "../envelope/addresses";
 import type { Binding } from "../envelope/revision";
 import type { Classification } from "../policy/classify";
 import type { Recheck } from "../policy/rule";
@@ -28,7 +29,7 @@ export interface Approval extends Decision {
 }
 
 /** What the lifecycle and lists need of the current revision. Its payload is stored apart. */
-export interface RevisionHead {
+export interface RevisionHead extends Addresses {
   number: number;
   hash: string;
   createdAt: number;
@@ -40,14 +41,14 @@ export interface RevisionHead {
   record: string | null;
   recordId: string | null;
   evidenceCount: number;
+  priority: number;
+  goal?: string | undefined;
   reversible: boolean | null;
   /** The envelope's own `expires_at`. */
   expiresAt: number | null;
   rechecks: Recheck[];
   /** The workspace's files that it changes. */
   files?: string[] | undefined;
-  callback?: string | undefined;
-  logTo?: { type: string; record?: string | undefined } | undefined;
   /** A person changed what the agent sent. */
   edited: boolean;
   /** That change left the agent's stated diff behind, so the diff was removed. */

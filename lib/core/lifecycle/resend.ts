@@ -5,7 +5,7 @@ import { requireAnswered } from "./claim";
 import { BY_SYSTEM, type Draft } from "./draft";
 import { nextLook } from "./finish";
 import { refuseForStatus } from "./guards";
-import { currentAttempt } from "./proposal";
+import { currentAttempt, successOf } from "./proposal";
 import type { Finding } from "./rechecks";
 import { recordFindings } from "./rechecks";
 
@@ -19,6 +19,7 @@ export interface Resend {
 
 /** A call that is sent again may be the first to arrive, so all that let it start must still hold. */
 function whyNotAgain({ proposal, context }: Draft, findings: Finding[]): string | null {
+  if (successOf(proposal)) return "an earlier revision turned out to have run";
   if (context.now >= proposal.expiresAt) return "the proposal has expired";
   if (isRevoked(proposal, context)) return "the agent's key was revoked";
   if (proposal.policy.version !== context.policy.version) return "the settings have changed";
@@ -45,4 +46,5 @@ export function resend(draft: Draft, _actor: Actor, { claimId, lease, findings }
   draft.update({ runAt: nextLook(draft) });
   requireAnswered(proposal, findings);
   draft.update({ runAt: context.now + lease, tries: proposal.tries + 1 });
+  draft.record("proposal.resent", BY_SYSTEM, recordFindings(draft, findings));
 }

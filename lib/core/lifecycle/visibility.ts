@@ -2,6 +2,7 @@ import type { Actor, Agent } from "../actor";
 import { whyForbidden } from "../permissions";
 import { approversOf } from "../policy/quorum";
 import type { Proposal } from "./proposal";
+import type { Status } from "./status";
 import { CLEARED } from "./status";
 
 export function isOwner(agent: Agent, proposal: Proposal): boolean {
@@ -20,13 +21,23 @@ export function reviewingAgents(proposal: Proposal): string[] {
     .map((approver) => approver.slice("agent:".length));
 }
 
-/** Lists apply the same rule as a query; a test holds the two together. */
+/** Whether a scope lets an agent read such proposals, within its tenant. */
+export function hasGrounds(
+  actor: Agent,
+  { agent, status, reviewers }: { agent: string; status: Status; reviewers: string[] },
+): boolean {
+  return (
+    (actor.name === agent && whyForbidden(actor, "propose") === null) ||
+    (actor.scopes.includes("execute") && CLEARED.includes(status)) ||
+    (actor.scopes.includes("review") && reviewers.includes(actor.name))
+  );
+}
+
 export function canSee(actor: Actor, proposal: Proposal): boolean {
   if (actor.type !== "agent") return true;
-  if (!withinTenant(actor, proposal)) return false;
+  const { agent, status } = proposal;
   return (
-    isOwner(actor, proposal) ||
-    (actor.scopes.includes("execute") && CLEARED.includes(proposal.status)) ||
-    (actor.scopes.includes("review") && reviewingAgents(proposal).includes(actor.name))
+    withinTenant(actor, proposal) &&
+    hasGrounds(actor, { agent: agent.name, status, reviewers: reviewingAgents(proposal) })
   );
 }

@@ -36,6 +36,8 @@ export interface Rule {
   name: string;
   outcome: Outcome;
   reason: string;
+  /** Its condition, as written. */
+  when: string | null;
   readsClaims: boolean;
   /** Its approval also runs a server-side target. */
   settles: boolean;

@@ -43,6 +43,14 @@ function literalFor(value: string): string {
   return JSON.stringify(value.replace(/^"(.*)"$/, "$1"));
 }
 
+/** A field of the action, as CEL spells it. */
+export function actionField(keys: string[]): string {
+  const steps = keys.map((key) =>
+    /^[A-Za-z_]\w*$/.test(key) && !RESERVED_WORDS.includes(key) ? `.${key}` : `[${JSON.stringify(key)}]`,
+  );
+  return `action${steps.join("")}`;
+}
+
 function conditionFor({
   field,
   comparison = "==",
@@ -51,13 +59,11 @@ function conditionFor({
 }: z.output<typeof ruleForm>): string | undefined {
   if (!field) return undefined;
   const keys = field.replace(/^action\./, "").split(".");
-  const steps = keys.map((key) =>
-    /^[A-Za-z_]\w*$/.test(key) && !RESERVED_WORDS.includes(key) ? `.${key}` : `[${JSON.stringify(key)}]`,
-  );
-  const subject = `action${steps.join("")}`;
+  const subject = actionField(keys);
+
   switch (comparison) {
     case "missing":
-      return `!(${JSON.stringify(keys.at(-1))} in action${steps.slice(0, -1).join("")})`;
+      return `!(${JSON.stringify(keys.at(-1))} in ${actionField(keys.slice(0, -1))})`;
     case "contains":
     case "endsWith":
       return `${subject}.${comparison}(${JSON.stringify(value)})`;
@@ -69,11 +75,10 @@ function conditionFor({
   }
 }
 
-/** Writes a form's rule into a settings document, keeping its comments. Nothing is saved. */
+/** A settings document with a form's rule in it. */
 export function addRule(input: unknown): string {
   const form = parseInput(ruleForm, input);
-  const { document } = parseYaml(normaliseText(form.text));
-  const rule = document.createNode({
+  return withRule(form.text, {
     name: form.name,
     target: form.target,
     operation: form.operation,
@@ -84,6 +89,12 @@ export function addRule(input: unknown): string {
     approvals: form.approvals === 1 ? undefined : form.approvals,
     limit: form.daily_limit && { count: form.daily_limit, per: "1d" },
   });
+}
+
+/** Writes a rule into a settings document, keeping its comments. Nothing is saved. */
+export function withRule(settings: string, fields: object): string {
+  const { document } = parseYaml(normaliseText(settings));
+  const rule = document.createNode(fields);
 
   const rules = document.get("rules", true);
   if (isSeq(rules) && rules.items.length > 0) rules.add(rule);

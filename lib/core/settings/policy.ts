@@ -73,6 +73,7 @@ function ruleFrom(settings: RuleSettings): Rule {
     name,
     outcome: settings.outcome,
     reason: settings.reason ?? `Rule ${name} matches.`,
+    when: when?.source ?? null,
     readsClaims,
     settles: settings.settle ?? false,
     matches: readsClaims ? (facts) => strictest(holds(facts), holdsWithoutClaims(facts)) : holds,

@@ -34,3 +34,16 @@ export interface Card {
   /** The revision to compare with: the one this person last saw, or else the one before this. */
   earlier: { revision: number; seen: boolean; envelope: JsonObject } | null;
 }
+
+/** Whether anyone is at the other end. */
+export interface Presence {
+  isWaiting: boolean;
+  callsBack: boolean;
+  seenAt: string;
+}
+
+/** What a card asks for often, since it costs far less than the card. */
+export interface Pulse {
+  version: string;
+  presence: Presence;
+}

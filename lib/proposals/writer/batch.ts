@@ -14,6 +14,7 @@ import type { LockedWorkspace } from "../../store/write";
 import { asOf, lockedSnapshot, type Snapshot } from "../../workspace/snapshot";
 import { touchedBy } from "../touches";
 import { Ledger } from "./ledger";
+import { reshelve } from "./shelving";
 import { insertRevisions, insertTouches, loadById, loadLatest, type StoredRevision, saveProposals } from "./tables";
 
 /** Reading many large envelopes in a row would stall every other request. */
@@ -56,6 +57,8 @@ class Batch {
   private readonly newestByFingerprint = new Map<string, number>();
   private readonly envelopes = new Map<number, Envelope>();
   private readonly changed = new Map<number, Proposal>();
+  /** As they were stored, for those that have changed. */
+  private readonly replaced: Proposal[] = [];
   private readonly revisions: StoredRevision[] = [];
   private readonly touches: Omit<Row.Touch, "workspaceId">[] = [];
   private readonly ledger: Ledger;
@@ -110,6 +113,7 @@ class Batch {
   async save(): Promise<void> {
     const { store, db, id } = this.workspace;
     await saveProposals(store, db, id, [...this.changed.values()]);
+    await reshelve(this.workspace, this.replaced, [...this.changed.values()]);
     await insertRevisions(store, db, id, this.revisions);
     await insertTouches(store, db, id, this.touches);
     await this.ledger.save();
@@ -146,11 +150,8 @@ class Batch {
   }
 
   private accept({ proposal, events, contents, charges }: Draft, staged: StagedRevision | undefined): void {
-    const { counts } = this.workspace;
-    const was = this.proposals.get(proposal.id)?.status;
-    if (was) counts[was] = (counts[was] ?? 0) - 1;
-    counts[proposal.status] = (counts[proposal.status] ?? 0) + 1;
-
+    const stored = this.changed.has(proposal.id) ? undefined : this.proposals.get(proposal.id);
+    if (stored) this.replaced.push(stored);
     this.proposals.set(proposal.id, proposal);
     this.changed.set(proposal.id, proposal);
     if (staged) {

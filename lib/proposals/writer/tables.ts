@@ -1,17 +1,17 @@
 import type { RevisionContent } from "../../core/envelope/revision";
 import { dueAt, type Proposal } from "../../core/lifecycle/proposal";
-import { reviewingAgents } from "../../core/lifecycle/visibility";
-import { storable, wordsOf } from "../../core/text";
+import { storable } from "../../core/text";
 import type { Row } from "../../store/database";
 import { placeholders, rowInserter } from "../../store/insert-rows";
 import type { Store } from "../../store/store";
 import type { LockedWorkspace } from "../../store/write";
+import { shelfKeyOf } from "./shelving";
 
 export function parseState(row: { state: string }): Proposal {
   return JSON.parse(row.state);
 }
 
-const CHANGING = ["status", "state", "risk", "words", "record", "reviewers", "dueAt", "runAt"];
+const CHANGING = ["status", "state", "shelf", "record", "expiresAt", "dueAt", "runAt"];
 
 export const saveProposals = rowInserter<Proposal>(
   "Proposal",
@@ -22,14 +22,12 @@ export const saveProposals = rowInserter<Proposal>(
     agent: (proposal) => proposal.agent.name,
     tenant: (proposal) => proposal.tenant,
     target: (proposal) => proposal.target,
-    risk: (proposal) => proposal.policy.risk,
-    words: ({ revision, target, agent }) =>
-      wordsOf(`${revision.title} ${revision.record ?? ""} ${target} ${revision.operation} ${agent.name}`).join(" "),
+    shelf: shelfKeyOf,
     record: ({ revision }) => (revision.recordId === null ? null : recordKey(revision.recordId)),
-    reviewers: (proposal) => reviewingAgents(proposal).map(reviewerMark).join("") || null,
     key: (proposal) => proposal.key,
     fingerprint: (proposal) => proposal.fingerprint,
     createdAt: (proposal, database) => database.time(proposal.createdAt),
+    expiresAt: (proposal, database) => database.time(proposal.expiresAt),
     runAt: ({ runAt }, database) => (runAt === null ? null : database.time(runAt)),
     dueAt(proposal, database) {
       const due = dueAt(proposal);
@@ -42,11 +40,6 @@ export const saveProposals = rowInserter<Proposal>(
 /** Cut to what a PostgreSQL index entry can hold. */
 export function recordKey(recordId: string): string {
   return storable(recordId.slice(0, 500));
-}
-
-/** Names may hold "_", which LIKE would take for any character. */
-export function reviewerMark(agent: string): string {
-  return ` ${agent.replaceAll("_", "+")} `;
 }
 
 export interface StoredRevision {

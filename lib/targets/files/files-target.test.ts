@@ -3,7 +3,6 @@ import { refund } from "@/e2e/support/envelopes.js";
 import { test as base, refusal } from "@/e2e/support/world";
 import { executeProposal } from "../../proposals/execute";
 import { editFile, proposeFileEdit, restoreFile } from "../../proposals/files";
-import { countProposals } from "../../proposals/list";
 import { undoProposal } from "../../proposals/undo";
 import { verifyStore } from "../../reports/verify";
 import { fileHistory, getFile, listFiles } from "../../workspace/files/read";
@@ -75,7 +74,7 @@ test("ten approved edits from one base, run at once on two nodes, make one versi
   for (let n = 1; n <= 10; n++) approved.push(await world.approve(await files.propose("a.md", String(n), 1)));
   const runs = await Promise.allSettled(approved.map(({ id }) => executeProposal(nodes[id % 2], world.editor, id, {})));
   expect(runs.filter(({ status }) => status === "fulfilled")).toHaveLength(1);
-  expect(await countProposals(world.store, world.editor)).toMatchObject({ executed: 1, stale: 9 });
+  expect(await world.counts()).toMatchObject({ executed: 1, stale: 9 });
   expect(await files.read("a.md")).toMatchObject({ version: 2 });
 });
 
@@ -107,6 +106,7 @@ test("a direct folder takes a write at once, from a key that may, unless a rule 
   expect(items).toMatchObject([{ type: "file.created", actor: { type: "agent", name: "writer" } }]);
 
   expect(await files.propose("artifacts/b.md", "b")).toMatchObject({ status: "pending" });
+  expect(await files.propose("artifacts", "b", null, files.writer)).not.toMatchObject({ status: "executed" });
   const mixed = [
     { path: "artifacts/c.md", text: "c" },
     { path: "artifacts-2/c.md", text: "c" },

@@ -8,6 +8,7 @@ import type { Json } from "../../core/json/value";
 import { whyStale } from "../../core/lifecycle/execute";
 import type { Finding } from "../../core/lifecycle/rechecks";
 import { RECORD_UNCHANGED } from "../../core/lifecycle/rechecks";
+import { LIMITS } from "../../core/limits";
 import { Refusal, refuseField } from "../../core/refusal";
 import type { Staging } from "../../core/targets/staging";
 import { plural } from "../../core/text";
@@ -83,6 +84,7 @@ export class FilesTarget implements InsideTarget {
   ): Promise<Staging> {
     const plan: Plan = [];
     const changes: FileChange[] = [];
+    let length = 0;
     for (const asked of edits) {
       const locked = this.whyLocked(asked.path);
       if (locked) throw new Refusal("forbidden", locked);
@@ -92,6 +94,9 @@ export class FilesTarget implements InsideTarget {
       const before = await this.textAt(path, edit.base_version);
       if (before === null && edit.text === null)
         throw refuseField("base_version", `To delete ${path}, name its version.`);
+      length += (before?.length ?? 0) + (edit.text?.length ?? 0);
+      if (length > 2 * LIMITS.bodyBytes)
+        throw new Refusal("too_large", "The old and new texts of a proposal's files may be 16 MB in all.");
       plan.push(edit);
       changes.push({ kind: "file", path, before, after: edit.text });
     }

@@ -2,7 +2,7 @@ import { describe, expect, vi } from "vitest";
 import { test as base, PATIENT } from "@/e2e/support/connected";
 import { refund } from "@/e2e/support/envelopes.js";
 import { refusal } from "@/e2e/support/world";
-import { DAY, MINUTE } from "../../core/time";
+import { DAY, HOUR, MINUTE } from "../../core/time";
 import { recheckProposal } from "../../proposals/recheck";
 import { resolveProposal } from "../../proposals/resolve";
 import { runCommand } from "../../proposals/run-command";
@@ -149,9 +149,23 @@ test.for([
     return 500;
   };
   const proposal = await mailer.until(await mailer.run(), { status: "unknown" });
-  world.jump(2 * MINUTE);
+  world.jump(2 * HOUR);
   await mailer.until(proposal, { status: "unknown", status_reason: expect.stringContaining(why) });
   expect(receiver.calls).toHaveLength(1);
+});
+
+test("a late success stops the repeats of a later revision", async ({ world, receiver, mailer }) => {
+  await mailer.configure({ idempotent: true });
+  const first = await mailer.run();
+  await vi.waitFor(async () => expect(await world.events(first)).toContain("received"), PATIENT);
+  world.jump(6 * MINUTE);
+  await mailer.until(first, { status: "unknown" });
+  await resolveProposal(world.store, world.editor, first.id, { outcome: "failed", reason: "Nothing in the outbox." });
+
+  receiver.answer = async () => (await mailer.report(receiver.calls[0], { outcome: "succeeded" })) && 503;
+  await world.approve(await world.revise(first));
+  await mailer.until(first, { status_reason: expect.stringContaining("turned out to have run") });
+  expect(receiver.calls).toHaveLength(2);
 });
 
 test("a node that dies during the call leaves it unknown", async ({ world, receiver, mailer }) => {

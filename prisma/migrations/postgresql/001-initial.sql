@@ -28,11 +28,12 @@ CREATE TABLE "Workspace" (
   "createdAt" TIMESTAMP(3) NOT NULL,
   "version" INTEGER NOT NULL,
   "lastProposal" INTEGER NOT NULL,
-  "counts" TEXT NOT NULL,
   "lastSeq" INTEGER NOT NULL,
   "lastHash" TEXT,
   "lastAt" TIMESTAMP(3) NOT NULL,
-  "notifiedSeq" INTEGER NOT NULL DEFAULT 0
+  "notifiedSeq" INTEGER NOT NULL DEFAULT 0,
+  "indexedSeq" INTEGER NOT NULL DEFAULT 0,
+  "talliedSeq" INTEGER NOT NULL DEFAULT 0
 );
 
 CREATE TABLE "Member" (
@@ -117,24 +118,51 @@ CREATE TABLE "Proposal" (
   "agent" TEXT NOT NULL,
   "tenant" TEXT,
   "target" TEXT NOT NULL,
-  "risk" TEXT NOT NULL,
-  "words" TEXT NOT NULL,
+  "shelf" TEXT NOT NULL,
   "record" TEXT,
-  "reviewers" TEXT,
   "key" TEXT,
   "fingerprint" TEXT NOT NULL,
   "createdAt" TIMESTAMP(3) NOT NULL,
+  "expiresAt" TIMESTAMP(3) NOT NULL,
   "dueAt" TIMESTAMP(3),
   "runAt" TIMESTAMP(3),
   PRIMARY KEY ("workspaceId", "id")
 );
 CREATE INDEX "Proposal_workspaceId_status_id_idx" ON "Proposal" ("workspaceId", "status", "id");
-CREATE INDEX "Proposal_workspaceId_agent_id_idx" ON "Proposal" ("workspaceId", "agent", "id");
+CREATE INDEX "Proposal_workspaceId_shelf_id_idx" ON "Proposal" ("workspaceId", "shelf", "id");
+CREATE INDEX "Proposal_workspaceId_shelf_expiresAt_id_idx" ON "Proposal" ("workspaceId", "shelf", "expiresAt", "id");
+CREATE INDEX "Proposal_workspaceId_createdAt_id_idx" ON "Proposal" ("workspaceId", "createdAt", "id");
+CREATE INDEX "Proposal_workspaceId_tenant_id_idx" ON "Proposal" ("workspaceId", "tenant", "id") WHERE "tenant" IS NOT NULL;
 CREATE INDEX "Proposal_workspaceId_record_id_idx" ON "Proposal" ("workspaceId", "record", "id") WHERE "record" IS NOT NULL;
 CREATE INDEX "Proposal_workspaceId_key_id_idx" ON "Proposal" ("workspaceId", "key", "id") WHERE "key" IS NOT NULL;
 CREATE INDEX "Proposal_workspaceId_fingerprint_id_idx" ON "Proposal" ("workspaceId", "fingerprint", "id");
 CREATE INDEX "Proposal_dueAt_idx" ON "Proposal" ("dueAt") WHERE "dueAt" IS NOT NULL;
 CREATE INDEX "Proposal_runAt_idx" ON "Proposal" ("runAt") WHERE "runAt" IS NOT NULL;
+
+CREATE TABLE "Shelf" (
+  "workspaceId" INTEGER NOT NULL,
+  "key" TEXT NOT NULL,
+  "label" TEXT NOT NULL,
+  "count" INTEGER NOT NULL,
+  PRIMARY KEY ("workspaceId", "key")
+);
+
+CREATE TABLE "Presence" (
+  "workspaceId" INTEGER NOT NULL,
+  "proposalId" INTEGER NOT NULL,
+  "seenAt" TIMESTAMP(3) NOT NULL,
+  "waitsUntil" TIMESTAMP(3) NOT NULL,
+  PRIMARY KEY ("workspaceId", "proposalId")
+);
+
+CREATE TABLE "Tally" (
+  "workspaceId" INTEGER NOT NULL,
+  "dimension" TEXT NOT NULL,
+  "day" INTEGER NOT NULL,
+  "name" TEXT NOT NULL,
+  "counts" TEXT NOT NULL,
+  PRIMARY KEY ("workspaceId", "dimension", "day", "name")
+);
 
 CREATE TABLE "Revision" (
   "workspaceId" INTEGER NOT NULL,
@@ -244,3 +272,12 @@ CREATE TABLE "Delivery" (
 CREATE INDEX "Delivery_workspaceId_id_idx" ON "Delivery" ("workspaceId", "id");
 CREATE INDEX "Delivery_workspaceId_kind_receiver_dueAt_id_idx" ON "Delivery" ("workspaceId", "kind", "receiver", "dueAt", "id") WHERE "dueAt" IS NOT NULL;
 CREATE INDEX "Delivery_createdAt_idx" ON "Delivery" ("createdAt");
+
+-- Beyond the models: the full-text index.
+CREATE TABLE "Search" (
+  "workspaceId" INTEGER NOT NULL,
+  "id" INTEGER NOT NULL,
+  "words" TSVECTOR NOT NULL,
+  PRIMARY KEY ("workspaceId", "id")
+);
+CREATE INDEX "Search_words_idx" ON "Search" USING GIN ("words");

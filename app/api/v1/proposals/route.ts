@@ -1,7 +1,7 @@
 import { readIdempotencyKey, readQuery, readText } from "@/lib/api/request";
 import { json } from "@/lib/api/respond";
 import { answerWith, route } from "@/lib/api/route";
-import { listProposals } from "@/lib/proposals/list";
+import { listProposals } from "@/lib/proposals/list/list";
 import { submitProposal } from "@/lib/proposals/submit";
 
 export const GET = route(async ({ store, actor, request }) =>

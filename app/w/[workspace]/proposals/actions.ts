@@ -3,6 +3,7 @@
 import { asMember } from "@/lib/api/browser";
 import type { Person } from "@/lib/core/actor";
 import { parseJson } from "@/lib/core/json/parse";
+import { moveInBulk } from "@/lib/proposals/bulk";
 import { commentOnProposal } from "@/lib/proposals/comment";
 import { decideProposal } from "@/lib/proposals/decide";
 import { executeProposal } from "@/lib/proposals/execute";
@@ -74,4 +75,8 @@ export async function undo(workspace: string, input: Input) {
 
 export async function noteSeen(workspace: string, input: Input) {
   return asMember(workspace, noteSighting, input);
+}
+
+export async function bulk(workspace: string, input: unknown) {
+  return asMember(workspace, moveInBulk, input);
 }

@@ -82,6 +82,7 @@ type Checker = { check(node: unknown, context: unknown): unknown; getType(name: 
 type Evaluator = { run(node: unknown, context: unknown): unknown };
 
 export interface Expression<Value> {
+  source: string;
   variables: readonly string[];
   evaluate(facts: Facts): Value | Unevaluable;
 }
@@ -128,7 +129,7 @@ function compile<Value>(
       return { error: withoutValues(error) };
     }
   }
-  return { variables, evaluate };
+  return { source, variables, evaluate };
 }
 
 export function compileCondition(source: string): Expression<boolean> {

@@ -1,12 +1,23 @@
 import { Inbox } from "@/components/inbox/inbox";
 import { bindActions, enter, type WorkspaceProps } from "../../enter";
-import { comment, decide, execute, noteSeen, recheck, resolve, revise, undo, withdraw } from "../actions";
+import { bulk, comment, decide, execute, noteSeen, recheck, resolve, revise, undo, withdraw } from "../actions";
 
 export default async function InboxPage(props: WorkspaceProps) {
   const { slug } = await enter(props);
   return (
     <Inbox
-      actions={bindActions(slug, { decide, revise, resolve, withdraw, comment, recheck, execute, undo, noteSeen })}
+      actions={bindActions(slug, {
+        decide,
+        revise,
+        resolve,
+        withdraw,
+        comment,
+        recheck,
+        execute,
+        undo,
+        bulk,
+        noteSeen,
+      })}
     />
   );
 }

@@ -1,7 +1,7 @@
 import { browserRoute } from "@/lib/api/browser";
 import { json } from "@/lib/api/respond";
-import { cardVersion } from "@/lib/proposals/card";
+import { readPulse } from "@/lib/proposals/card";
 
 export const GET = browserRoute<{ id: string }>(async ({ store, person, params }) =>
-  json(JSON.stringify(await cardVersion(store, person, params.id))),
+  json(JSON.stringify(await readPulse(store, person, params.id))),
 );

@@ -1,0 +1,129 @@
+import { useVirtualizer } from "@tanstack/react-virtual";
+import type { ComponentProps, ReactNode } from "react";
+import { useCallback, useEffect, useEffectEvent, useMemo, useRef } from "react";
+import { LIMITS } from "@/lib/core/limits";
+import { plural } from "@/lib/core/text";
+import type { ProposalSummary } from "@/lib/core/view/summary";
+import { Marked } from "../ui/text";
+import { ProposalRow } from "./proposal-row";
+import type { Group, Listing } from "./use-listing";
+import type { CurrentPlace } from "./use-place";
+import type { Ticks } from "./use-ticks";
+
+const ROW_HEIGHT = 77;
+const HEADER_HEIGHT = 33;
+
+interface Props {
+  listing: Listing;
+  place: CurrentPlace;
+  /** Absent for someone who cannot decide. */
+  ticks: Ticks | undefined;
+  /** What stands in for the list when it has nothing to show. */
+  children: ReactNode;
+}
+
+/** Draws only the rows in view, and reads the next page as they near the end. */
+export function ProposalList({ listing: { items, groups, query }, place, ticks, children }: Props) {
+  const scroller = useRef<HTMLDivElement>(null);
+  const rows = useMemo(
+    (): (Group | ProposalSummary)[] => groups?.flatMap((group) => [group, ...group.items]) ?? items,
+    [groups, items],
+  );
+  const getItemKey = useCallback(
+    (index: number) => {
+      const row = rows[index];
+      return !row ? index : "items" in row ? row.name : row.id;
+    },
+    [rows],
+  );
+  const virtual = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    getItemKey,
+    estimateSize: (index) => (typeof getItemKey(index) === "string" ? HEADER_HEIGHT : ROW_HEIGHT),
+    overscan: 6,
+  });
+  const inView = virtual.getVirtualItems();
+
+  const reveal = useEffectEvent((id: number | null) => {
+    const index = rows.findIndex((row) => "id" in row && row.id === id);
+    if (index >= 0) virtual.scrollToIndex(index);
+  });
+  useEffect(() => reveal(place.id), [place.id]);
+
+  const wantsMore =
+    !groups &&
+    query.hasNextPage &&
+    !query.isFetching &&
+    !query.isError &&
+    (inView.at(-1)?.index ?? 0) >= rows.length - 10;
+  const { fetchNextPage } = query;
+  useEffect(() => {
+    if (wantsMore) void fetchNextPage();
+  }, [wantsMore, fetchNextPage]);
+
+  const tick = (label: string, some: ProposalSummary[]) =>
+    ticks && (
+      <Tick label={label} checked={some.every(({ id }) => ticks.ticked.has(id))} onChange={() => ticks.toggle(some)} />
+    );
+  const gaps =
+    rows.length > 0
+      ? { paddingTop: inView[0]?.start ?? 0, paddingBottom: virtual.getTotalSize() - (inView.at(-1)?.end ?? 0) }
+      : undefined;
+
+  return (
+    <div ref={scroller} className="relative flex-1 overflow-y-auto [overflow-anchor:none]">
+      {children}
+      <ul aria-label="Proposals" style={gaps}>
+        {inView.map(({ index, key }) => {
+          const row = rows[index];
+          if (!row) return null;
+          return (
+            <li
+              key={key}
+              ref={virtual.measureElement}
+              data-index={index}
+              aria-posinset={index + 1}
+              aria-setsize={rows.length}
+              className="relative border-line border-b"
+            >
+              {"items" in row ? (
+                <div className="flex h-8 items-center gap-2 bg-sunken pr-3.5 font-medium text-xs">
+                  <span className="flex w-7.5 shrink-0 justify-end">
+                    {tick(`Select all of ${row.name}`, row.items)}
+                  </span>
+                  <span className="min-w-0 flex-1 truncate">
+                    <Marked>{row.name}</Marked>
+                  </span>
+                  <span className="text-muted tabular-nums">{row.items.length}</span>
+                </div>
+              ) : (
+                <ProposalRow
+                  proposal={row}
+                  isSelected={row.id === place.id}
+                  href={place.urlOf({ id: row.id })}
+                  onOpen={() => place.go({ id: row.id })}
+                  tick={tick(`Select #${row.id}`, [row])}
+                />
+              )}
+            </li>
+          );
+        })}
+      </ul>
+      {groups && query.hasNextPage && items.length >= LIMITS.bulk && (
+        <p className="p-3 text-muted text-xs">
+          Only the first {plural(items.length, "proposal")} are grouped. Filter to reach the rest.
+        </p>
+      )}
+    </div>
+  );
+}
+
+/** Its label is larger than the box, for a thumb. */
+function Tick({ label, ...props }: { label: string } & ComponentProps<"input">) {
+  return (
+    <label className="-m-2 flex cursor-pointer p-2">
+      <input type="checkbox" aria-label={label} className="size-4 cursor-pointer accent-accent" {...props} />
+    </label>
+  );
+}

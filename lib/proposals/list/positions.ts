@@ -1,0 +1,121 @@
+import type { Prisma } from "../../store/database";
+import { between } from "../../store/paging";
+import type { Store } from "../../store/store";
+
+export const NO_LIMIT = 2 ** 31 - 1;
+/** With more shelves than this, it pays to ask first which of them reach the page at all. */
+const FEW_SHELVES = 8;
+
+export type Order = "newest" | "oldest" | "expiry";
+
+/** Where a proposal stands in an order. `expiresAt` is 0 unless the order is by expiry. */
+export interface Position {
+  id: number;
+  expiresAt: number;
+}
+
+export interface Window {
+  workspaceId: number;
+  shelves: string[];
+  order: Order;
+  /** Only numbers strictly between these. */
+  ids: { above: number; below: number };
+  /** By expiry, only what comes after this. */
+  after: Position;
+  limit: number;
+}
+
+export function inOrder(order: Order) {
+  return (a: Position, b: Position) => (order === "newest" ? b.id - a.id : a.expiresAt - b.expiresAt || a.id - b.id);
+}
+
+const ORDER_SQL: Record<Order, string> = { newest: `"id" DESC`, oldest: `"id"`, expiry: `"expiresAt", "id"` };
+
+/**
+ * The first few positions on each shelf, from its index alone. The shelf is bounded by a range and named in the
+ * order, or PostgreSQL would walk the whole workspace by number in search of a rare one.
+ */
+async function firstOnEach(store: Store, { workspaceId, shelves, order, ids, after }: Window, limit: number) {
+  const isByExpiry = order === "expiry";
+  const position = `"id" || ' ' || ${isByExpiry ? store.millisecondsSql('"expiresAt"') : "0"}`;
+  const range = isByExpiry
+    ? `("shelf", "expiresAt", "id") > (wanted.value, ?, ?) AND "shelf" <= wanted.value AND "id" + 0 > ? AND "id" + 0 < ?`
+    : `("shelf", "id") > (wanted.value, ?) AND ("shelf", "id") < (wanted.value, ?)`;
+  const rows = await store.query<{ shelf: string; positions: string | null }>(
+    store.read,
+    `SELECT wanted.value AS "shelf", (
+       SELECT string_agg("position", ',') FROM (
+         SELECT ${position} AS "position" FROM "Proposal" WHERE "workspaceId" = ? AND ${range}
+         ORDER BY "shelf"${order === "newest" ? " DESC" : ""}, ${ORDER_SQL[order]} LIMIT ?
+       ) AS found
+     ) AS "positions" FROM (${store.listSql}) AS wanted`,
+    [
+      workspaceId,
+      ...(isByExpiry ? [store.time(after.expiresAt), after.id] : []),
+      ids.above,
+      ids.below,
+      limit,
+      JSON.stringify(shelves),
+    ],
+  );
+  const found = rows.flatMap(({ shelf, positions }) =>
+    (positions?.split(",") ?? []).map((text) => {
+      const [id, expiresAt] = text.split(" ");
+      return { shelf, id: Number(id), expiresAt: Number(expiresAt) };
+    }),
+  );
+  return found.sort(inOrder(order));
+}
+
+export async function mergeShelves(store: Store, window: Window): Promise<Position[]> {
+  const { limit } = window;
+  if (window.shelves.length <= FEW_SHELVES) return (await firstOnEach(store, window, limit)).slice(0, limit);
+  const heads = (await firstOnEach(store, window, 1)).slice(0, limit);
+  return (await firstOnEach(store, { ...window, shelves: heads.map(({ shelf }) => shelf) }, limit)).slice(0, limit);
+}
+
+export type Columns = { id?: number; record?: string; key?: string; tenant?: string };
+
+/** For a filter that has an index of its own, and leaves few enough proposals to check each one's shelf. */
+export async function findByColumns(store: Store, window: Window, columns: Columns): Promise<Position[]> {
+  const { workspaceId, shelves, order, ids, after, limit } = window;
+  const isByExpiry = order === "expiry";
+  return store.query<Position>(
+    store.read,
+    `SELECT "id", ${isByExpiry ? store.millisecondsSql('"expiresAt"') : "0"} AS "expiresAt" FROM "Proposal"
+     WHERE "workspaceId" = ? ${Object.keys(columns)
+       .map((column) => `AND "${column}" = ?`)
+       .join(" ")}
+       AND "id" + 0 > ? AND "id" + 0 < ? AND "shelf" || '' IN (${store.listSql}) ${isByExpiry ? `AND ("expiresAt", "id") > (?, ?)` : ""}
+     ORDER BY ${ORDER_SQL[order]} LIMIT ?`,
+    [
+      workspaceId,
+      ...Object.values(columns),
+      ids.above,
+      ids.below,
+      JSON.stringify(shelves),
+      ...(isByExpiry ? [store.time(after.expiresAt), after.id] : []),
+      limit,
+    ],
+  );
+}
+
+/** Numbers rise with time, so a range of dates is a range of numbers. */
+export async function idsBetween(
+  store: Store,
+  workspaceId: number,
+  { from, to }: { from?: number | undefined; to?: number | undefined },
+): Promise<Window["ids"]> {
+  const nearest = async (createdAt: Prisma.DateTimeFilter, order: Prisma.SortOrder) =>
+    (
+      await store.read.proposal.findFirst({
+        where: { workspaceId, createdAt },
+        orderBy: [{ createdAt: order }, { id: order }],
+        select: { id: true },
+      })
+    )?.id;
+  return {
+    above: from === undefined ? 0 : ((await nearest(between({ from }), "asc")) ?? NO_LIMIT) - 1,
+    below: to === undefined ? NO_LIMIT : ((await nearest(between({ to }), "desc")) ?? 0) + 1,
+  };
+}

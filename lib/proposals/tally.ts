@@ -1,0 +1,149 @@
+import type { Proposal } from "../core/lifecycle/proposal";
+import { whyCautious } from "../core/policy/caution";
+import { DAY } from "../core/time";
+import type { Counts } from "../core/view/insights";
+import { addCounts, bucketOf } from "../core/view/insights";
+import type { Row } from "../store/database";
+import type { Follower, LoggedEvent } from "../store/follow";
+import { eventsBetween, followOnce } from "../store/follow";
+import { rowInserter } from "../store/insert-rows";
+import { jottings } from "../store/jottings";
+import type { Store } from "../store/store";
+import { type LockedWorkspace, withWorkspace } from "../store/write";
+import { visitDue } from "./worker";
+import { readProposals } from "./writer/tables";
+
+const EVENTS_AT_ONCE = 500;
+
+/** Totals for a kind of proposal are kept for all time, under this day. */
+export const ALL_TIME = 0;
+
+/** What suggestions and the Why? panel group by. */
+export function kindOf({ agent, target, revision }: Proposal): string {
+  return JSON.stringify([agent.name, target, revision.operation]);
+}
+
+interface Mark {
+  workspaceId: number;
+  at: number;
+  proposal: Proposal;
+  counts: Counts;
+}
+
+type Line = Omit<Row.Tally, "workspaceId" | "counts"> & { counts: Counts };
+
+const saveLines = rowInserter<Line>(
+  "Tally",
+  {
+    dimension: (line) => line.dimension,
+    day: (line) => line.day,
+    name: (line) => line.name,
+    counts: (line) => JSON.stringify(line.counts),
+  },
+  `ON CONFLICT ("workspaceId", "dimension", "day", "name") DO UPDATE SET "counts" = excluded."counts"`,
+);
+
+async function addMarks({ store, db, id: workspaceId }: LockedWorkspace, marks: Mark[]): Promise<void> {
+  const lines = new Map<string, Line>();
+  for (const { at, proposal, counts } of marks) {
+    const today = Math.floor(at / DAY);
+    const rules = proposal.policy.rules.map(({ name }) => name);
+    const places: [string, number, string][] = [
+      ["agent", today, proposal.agent.name],
+      ["goal", today, proposal.revision.goal ?? ""],
+      ...(rules.length > 0 ? rules : [""]).map((rule): [string, number, string] => ["rule", today, rule]),
+      ["kind", ALL_TIME, kindOf(proposal)],
+    ];
+    for (const [dimension, day, name] of places) {
+      const key = `${dimension} ${day} ${name}`;
+      lines.set(key, { dimension, day, name, counts: addCounts(lines.get(key)?.counts ?? {}, counts) });
+    }
+  }
+  for (const { dimension, day, name, counts } of lines.values()) {
+    const [row] = await store.query<{ counts: string }>(
+      db,
+      `SELECT "counts" FROM "Tally" WHERE "workspaceId" = ? AND "dimension" = ? AND "day" = ? AND "name" = ?`,
+      [workspaceId, dimension, day, name],
+    );
+    if (row) addCounts(counts, JSON.parse(row.counts));
+  }
+  await saveLines(store, db, workspaceId, [...lines.values()]);
+}
+
+function countsFor({ type, actorType, data }: LoggedEvent, proposal: Proposal): Counts | undefined {
+  const { waited_ms: waited, follows, changed, left_out: leftOut, was, outcome } = JSON.parse(data);
+  const timed = typeof waited === "number" ? { [bucketOf(waited)]: 1 } : {};
+  switch (type) {
+    case "proposal.created":
+      return { proposed: 1, ...(follows?.as === "possible_duplicate" && { duplicates: 1 }) };
+    case "proposal.approved": {
+      if (actorType === "rule") return { auto_approved: 1 };
+      // Only where a new allow rule would have spared the person this.
+      const { policy, revision, personOnly } = proposal;
+      const isRoutine =
+        actorType === "user" && policy.rules.length === 0 && !personOnly && !whyCautious({ ...policy, ...revision });
+      return { approved: 1, ...timed, ...(isRoutine && { routine: 1 }) };
+    }
+    case "proposal.rejected":
+      return { rejected: 1, ...timed };
+    case "proposal.changes_requested":
+      return { sent_back: 1, ...timed };
+    case "proposal.revised":
+      return actorType === "user" && (changed || leftOut) ? { edited: 1 } : undefined;
+    case "proposal.expired":
+      return was === "pending" ? { expired_unreviewed: 1 } : undefined;
+    case "proposal.resolved":
+      return outcome === "succeeded" ? { executed: 1 } : { failed: 1 };
+    case "proposal.denied":
+    case "proposal.executed":
+    case "proposal.failed":
+    case "proposal.stale":
+      return { [type.slice("proposal.".length)]: 1 };
+    default:
+      return undefined;
+  }
+}
+
+/** Adds the log up by day, so that Insights costs the same however many proposals there are. */
+export const tallier: Follower = {
+  cursor: "talliedSeq",
+  isPatient: true,
+  async step(store, { workspaceId, after, head }) {
+    const through = Math.min(head, after + EVENTS_AT_ONCE);
+    const events = await eventsBetween(store, workspaceId, after, through);
+    const proposals = await readProposals(
+      store,
+      workspaceId,
+      events.flatMap(({ proposalId }) => proposalId ?? []),
+    );
+    const marks = events.flatMap((event) => {
+      const proposal = proposals.get(event.proposalId ?? 0);
+      const counts = proposal && countsFor(event, proposal);
+      return counts ? { workspaceId, at: event.at, proposal, counts } : [];
+    });
+    return { through, save: (workspace) => addMarks(workspace, marks) };
+  },
+};
+
+const duplicates = jottings<Mark>("duplicates", async (store, marks) => {
+  for (const id of new Set(marks.map(({ workspaceId }) => workspaceId))) {
+    await withWorkspace(store, id, (workspace) =>
+      addMarks(
+        workspace,
+        marks.filter(({ workspaceId }) => workspaceId === id),
+      ),
+    );
+  }
+});
+
+/** A repeated submission or execution changes nothing, so the log has no event to count it by. */
+export function noteDuplicate(store: Store, workspaceId: number, proposal: Proposal): void {
+  duplicates.jot(store, { workspaceId, at: store.clock.now(), proposal, counts: { duplicates: 1 } });
+}
+
+/** Brings the tallies up to date before they are read, as far as one step can. */
+export async function freshenTallies(store: Store, workspaceId: number): Promise<void> {
+  await visitDue(store, workspaceId);
+  await duplicates.flush(store);
+  await followOnce(store, tallier, workspaceId);
+}

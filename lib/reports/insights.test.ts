@@ -1,0 +1,82 @@
+import { expect } from "vitest";
+import { refund } from "@/e2e/support/envelopes.js";
+import { refusal, test } from "@/e2e/support/world";
+import { DAY, MINUTE } from "../core/time";
+import { readInsights } from "./insights";
+import { draftSuggestion } from "./suggestions";
+
+const insightsOf = (world, query = {}) => readInsights(world.store, world.viewer, query);
+
+test("it adds up outcomes and times by agent, goal and rule", async ({ world }) => {
+  await world.settings({
+    rules: [{ name: "small", target: "stripe", operation: "refund", when: "action.cents < 10", outcome: "allow" }],
+  });
+  const propose = (key, cents, more = {}) =>
+    world.submit(refund({ idempotency_key: key, action: { cents }, goal: "Fair bills", ...more }));
+  const waiting = await Promise.all(Array.from({ length: 11 }, (_none, key) => propose(key, 100)));
+  for (const proposal of waiting.slice(0, 10)) {
+    world.jump(10 * MINUTE);
+    await world.decide(proposal, proposal === waiting[0] ? "reject" : "approve");
+  }
+  const auto = await propose("auto", 1, { goal: null });
+  await world.report(await world.claim(auto), "succeeded");
+  await propose("auto", 1);
+  await refusal(world.claim(auto, { claim_id: "again" }));
+  await refusal(world.claim(waiting[1], { rechecks: [{ condition: "open", passed: false }] }));
+  world.jump(8 * DAY);
+
+  const { total, groups, daily } = await insightsOf(world);
+  expect(total).toMatchObject({
+    proposed: 12,
+    auto_approved: 1,
+    approved: 9,
+    rejected: 1,
+    executed: 1,
+    stale: 1,
+    duplicates: 2,
+    expired_unreviewed: 1,
+    auto_share: 1 / 11,
+  });
+  expect([total.median_ms / (50 * MINUTE), total.p90_ms / (90 * MINUTE)]).toEqual([
+    expect.closeTo(1, 1),
+    expect.closeTo(1, 1),
+  ]);
+  expect([groups, daily.length, daily.at(-1).expired_unreviewed]).toEqual([[{ name: "bot", ...total }], 30, 1]);
+  expect((await insightsOf(world, { by: "goal" })).groups).toMatchObject([
+    { name: "Fair bills", proposed: 11 },
+    { name: "", proposed: 1 },
+  ]);
+  expect((await insightsOf(world, { by: "rule" })).groups).toMatchObject([
+    { name: "", approved: 9 },
+    { name: "small", auto_share: 1 },
+  ]);
+  expect((await insightsOf(world, { days: 7 })).total).toMatchObject({ proposed: 0, median_ms: null });
+});
+
+test("twenty approvals and no objection suggest a rule that stays within them", async ({ world }) => {
+  const propose = (key, cents, currency = "usd") =>
+    world.submit(refund({ idempotency_key: key, action: { cents, currency, order_id: key, note: `n${key}` } }));
+  for (let key = 1; key <= 20; key++) {
+    expect((await insightsOf(world)).suggestions).toEqual([]);
+    await world.approve(await propose(key, 100 * key));
+  }
+  const [kind] = (await insightsOf(world)).suggestions;
+  expect(kind).toEqual({ agent: "bot", target: "stripe", operation: "refund", approvals: 20 });
+
+  const draft = await draftSuggestion(world.store, world.admin, kind);
+  expect(draft).toContain(
+    'agent == "bot" && action.cents >= 100 && action.cents <= 2000 && action.currency == "usd"\n',
+  );
+  await world.settings(draft);
+  const statuses = [
+    await propose(21, 2000),
+    await propose(22, 2001),
+    await propose(23, -5),
+    await propose(24, 500, "eur"),
+  ].map(({ status }) => status);
+  expect(statuses).toEqual(["approved", "pending", "pending", "pending"]);
+
+  await world.settings({ rules: [] });
+  await world.decide(await propose(25, 500), "reject");
+  expect((await insightsOf(world)).suggestions).toEqual([]);
+});

@@ -1,0 +1,111 @@
+import Big from "big.js";
+import { z } from "zod";
+import type { Person } from "../core/actor";
+import { readEnvelope } from "../core/envelope/revision";
+import { parseInput, word } from "../core/fields";
+import type { JsonObject } from "../core/json/value";
+import { fieldOf, isNumber } from "../core/json/value";
+import type { Proposal } from "../core/lifecycle/proposal";
+import { LIMITS } from "../core/limits";
+import { Refusal } from "../core/refusal";
+import { actionField, withRule } from "../core/settings/add-rule";
+import { PLAN_TARGET } from "../core/targets/staging";
+import { shorten } from "../core/text";
+import { DAY } from "../core/time";
+import type { Counts } from "../core/view/insights";
+import { findProposals } from "../proposals/list/list";
+import { loadRevision } from "../proposals/revisions";
+import { ALL_TIME } from "../proposals/tally";
+import type { Store } from "../store/store";
+import { showSettings } from "../workspace/settings";
+import { currentSnapshot } from "../workspace/snapshot";
+
+const ENOUGH_APPROVALS = 20;
+const SUGGESTIONS_SHOWN = 5;
+const PAGES_SEARCHED = 5;
+/** Ids differ in every proposal, and a range of them bounds nothing. */
+const IS_ID = /(^|_)ids?$|[a-z]Ids?$/;
+
+function ruleNameFor(agent: string, operation: string): string {
+  return shorten(`routine-${agent}-${operation}`, LIMITS.nameLength);
+}
+
+/** Kinds of proposal that people have approved many times, and never rejected, edited or sent back. */
+export async function suggestionsFor(store: Store, workspaceId: number, onlyAgent?: string) {
+  const { policy, roster } = await currentSnapshot(store, workspaceId);
+  const rows = await store.read.tally.findMany({
+    where: { workspaceId, dimension: "kind", day: ALL_TIME, counts: { contains: '"routine"' } },
+  });
+  const suggestions = rows.flatMap(({ name, counts }) => {
+    const [agent = "", target = "", operation = ""]: string[] = JSON.parse(name);
+    const { routine: approvals = 0, rejected, edited, sent_back: sentBack }: Counts = JSON.parse(counts);
+    const isSafe = approvals >= ENOUGH_APPROVALS && !rejected && !edited && !sentBack && target !== PLAN_TARGET;
+    // In a rule these characters would select more than this one kind.
+    const isNameable =
+      !/[*?,]/.test(target + operation) && !policy.rules.some((rule) => rule.name === ruleNameFor(agent, operation));
+    return isSafe && isNameable && roster.agents.has(agent) && (onlyAgent ?? agent) === agent
+      ? { agent, target, operation, approvals }
+      : [];
+  });
+  return suggestions.sort((a, b) => b.approvals - a.approvals).slice(0, SUGGESTIONS_SHOWN);
+}
+
+/** Keeps each number within what people approved, and each value that never varied as it was. */
+function boundsOn(actions: JsonObject[]): string[] {
+  return Object.keys(actions[0] ?? {}).flatMap((field) => {
+    const values = actions.map((action) => fieldOf(action, field) ?? null);
+    const [first] = values;
+    const subject = actionField([field]);
+    if (values.every((value) => isNumber(value) && /^-?[\d.]{1,30}$/.test(String(value))) && !IS_ID.test(field)) {
+      const sorted = values.map((value) => new Big(String(value))).sort((a, b) => a.cmp(b));
+      return `${subject} >= ${sorted[0]?.toFixed()} && ${subject} <= ${sorted.at(-1)?.toFixed()}`;
+    }
+    const isPlain = typeof first === "boolean" || (typeof first === "string" && /^[\w .@-]{1,40}$/.test(first));
+    return isPlain && values.every((value) => value === first) ? `${subject} == ${JSON.stringify(first)}` : [];
+  });
+}
+
+const kindInput = z.object({ agent: word, target: word, operation: word });
+
+/** The settings with one more rule, bounded by the latest approvals of that kind and by their busiest day. Nothing is saved. */
+export async function draftSuggestion(store: Store, admin: Person, input: unknown): Promise<string> {
+  const { text } = await showSettings(store, admin);
+  const { agent, target, operation } = parseInput(kindInput, input);
+  const approved: Proposal[] = [];
+  for (
+    let pages = 0, cursor: string | null = "";
+    pages < PAGES_SEARCHED && cursor !== null && approved.length < 100;
+    pages++
+  ) {
+    const found = await findProposals(store, admin, { agent, target, limit: LIMITS.pageSize, cursor });
+    approved.push(
+      ...found.proposals.filter(
+        ({ revision, decision }) =>
+          revision.operation === operation && decision?.verdict === "approve" && decision.by.type === "user",
+      ),
+    );
+    cursor = found.next_cursor;
+  }
+  if (approved.length === 0) throw new Refusal("not_found", "Nobody has approved a proposal of that kind lately.");
+
+  const actions: JsonObject[] = [];
+  const perDay = new Map<number, number>();
+  for (const { id: proposalId, createdAt, revision } of approved) {
+    const { envelope } = await loadRevision(store, {
+      workspaceId: admin.workspaceId,
+      proposalId,
+      number: revision.number,
+    });
+    actions.push(readEnvelope(envelope).envelope.action);
+    perDay.set(Math.floor(createdAt / DAY), (perDay.get(Math.floor(createdAt / DAY)) ?? 0) + 1);
+  }
+  return withRule(text, {
+    name: ruleNameFor(agent, operation),
+    target,
+    operation,
+    when: [`agent == ${JSON.stringify(agent)}`, ...boundsOn(actions).slice(0, 10)].join(" && "),
+    outcome: "allow",
+    reason: "People approved this many times, and never rejected or edited it.",
+    limit: { count: Math.max(...perDay.values()), per: "1d" },
+  });
+}

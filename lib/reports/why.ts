@@ -1,0 +1,94 @@
+import type { Person } from "../core/actor";
+import { nameOf } from "../core/actor";
+import { envelopeForRules } from "../core/envelope/revision";
+import { thingOf } from "../core/envelope/touched";
+import type { Proposal } from "../core/lifecycle/proposal";
+import type { Reference } from "../core/lifecycle/reference";
+import { LIMITS } from "../core/limits";
+import { whyForbidden } from "../core/permissions";
+import { inputsOf } from "../core/policy/cel/inputs";
+import type { ReadEvidence } from "../core/targets/staging";
+import { iso } from "../core/time";
+import { figuresOf } from "../core/view/insights";
+import { getProposal } from "../proposals/get";
+import { findProposals } from "../proposals/list/list";
+import { contentOf } from "../proposals/present";
+import { proposalsAbout } from "../proposals/related";
+import { ALL_TIME, freshenTallies, kindOf } from "../proposals/tally";
+import type { Store } from "../store/store";
+import { policyAt } from "../workspace/snapshot";
+
+const EARLIER_SHOWN = 5;
+
+function mention({ id, status, revision, decision, updatedAt }: Proposal) {
+  return {
+    id,
+    status,
+    title: revision.title,
+    at: iso(updatedAt),
+    by: decision && nameOf(decision.by),
+    reason: decision?.reason ?? null,
+  };
+}
+
+/** Why a proposal was made and classified as it was, and how the like of it has fared. No model is involved. */
+export async function explainProposal(store: Store, person: Person, reference: Reference) {
+  const loaded = await getProposal(store, person, reference);
+  const { proposal, snapshot } = loaded;
+  const { workspaceId } = person;
+  const { id, agent, target, tenant, policy, revision } = proposal;
+  const content = await contentOf(store, loaded);
+  const envelope = envelopeForRules(content);
+  const { rules } = await policyAt(store.read, workspaceId, policy.version, snapshot.policy);
+
+  const record = revision.recordId && revision.record ? { id: revision.recordId, label: revision.record } : null;
+  const things = (envelope.changes ?? []).flatMap((change) => thingOf(change) ?? []);
+  const sameRecord = await proposalsAbout(store, { workspaceId, tenant, before: id }, record, things);
+  const sameTarget = await findProposals(store, person, {
+    agent: agent.name,
+    target,
+    cursor: String(id),
+    limit: LIMITS.pageSize,
+  });
+  await freshenTallies(store, workspaceId);
+  const tally = await store.read.tally.findUnique({
+    where: {
+      workspaceId_dimension_day_name: { workspaceId, dimension: "kind", day: ALL_TIME, name: kindOf(proposal) },
+    },
+  });
+
+  return {
+    title: revision.title,
+    agent: agent.name,
+    operation: revision.operation,
+    reason: envelope.reason ?? null,
+    goal: revision.goal ?? null,
+    policy: { outcome: policy.outcome, reason: policy.reason, settings_version: policy.version },
+    rules: policy.rules.map((match) => {
+      const when = rules.find(({ name }) => name === match.name)?.when ?? null;
+      return { ...match, when, inputs: when ? inputsOf(when, { envelope, agent: agent.name, tenant }) : [] };
+    }),
+    evidence: [
+      ...(envelope.source_evidence ?? []).map(({ type, id, summary, url }) => ({
+        from: "agent",
+        text: [type, id, summary, url].filter(Boolean).join(" · "),
+      })),
+      ...(JSON.parse(content.evidence) as ReadEvidence[]).map(({ name, summary }) => ({
+        from: "server",
+        text: `${name}: ${summary}`,
+      })),
+    ],
+    same_record: sameRecord
+      .filter((other) => other.agent.name === agent.name)
+      .slice(0, EARLIER_SHOWN)
+      .map(mention),
+    same_operation: sameTarget.proposals
+      .filter((other) => other.revision.operation === revision.operation)
+      .slice(0, EARLIER_SHOWN)
+      .map(mention),
+    operation_totals: figuresOf(JSON.parse(tally?.counts ?? "{}")),
+    model: whyForbidden(person, "ask") ? null : (store.config.model?.name ?? null),
+  };
+}
+
+export type Explanation = Awaited<ReturnType<typeof explainProposal>>;
