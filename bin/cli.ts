@@ -11,6 +11,7 @@ const GROUPS: [names: string[], load: () => Promise<Group>][] = [
   [["settings"], async () => (await import("./commands/settings")).addSettingsCommands],
   [["secret", "target"], async () => (await import("./commands/target")).addTargetCommands],
   [["audit"], async () => (await import("./commands/audit")).addAuditCommands],
+  [["backup", "restore", "copy"], async () => (await import("./commands/backup")).addBackupCommands],
   [["propose"], async () => (await import("./commands/propose")).addProposeCommand],
   [["hook"], async () => (await import("./commands/hook")).addHookCommand],
 ];

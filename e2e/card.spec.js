@@ -51,7 +51,7 @@ test("an agent's text stays text, and the end of a long command can be read", as
   );
   const card = cardOf(await site.browse("editor"), 1);
   await expect(card.getByRole("heading", { level: 2 })).toHaveText(markup);
-  await expect(card.locator("img, b, a")).toHaveCount(0);
+  await expect(card.locator("img, b, a:not([href^='/w/default/insights'])")).toHaveCount(0);
   await expect(card.getByRole("group", { name: "Action" }).getByRole("definition")).toHaveText([
     /^ch_/,
     "1000",

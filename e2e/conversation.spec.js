@@ -57,7 +57,7 @@ test("a reviewer asks a question and requests changes, the agent revises, and th
     status: "needs_revision",
     decision: { reason: "Keep the shipping fee" },
   });
-  await expect(page.getByText("Nothing is waiting")).toBeVisible();
+  await expect(page.getByText("Nothing waits for you")).toBeVisible();
   const { body: second } = await agent.post(`${path}/revisions`, {
     hash: proposal.hash,
     envelope: withAmount(proposal, 900),

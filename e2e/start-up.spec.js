@@ -53,7 +53,7 @@ test("only the printed link claims the instance, and only once", async ({ instal
   await expect(late.getByText("Countersign is set up already")).toBeVisible();
 
   await owner.getByLabel("Switch workspace").selectOption("default");
-  await expect(owner.getByText("Nothing is waiting")).toBeVisible();
+  await expect(owner.getByText("Nothing waits for you")).toBeVisible();
   expect(await installation.run(["user", "list"])).toBe("owner@example.com\tadmin");
   expect(await installation.run(["audit", "verify", "--workspace", "sample"])).toContain("Verified");
   expect((await installation.serve()).output).not.toContain("setup");

@@ -20,7 +20,7 @@ export default async function SetUpPage(props: QueryProps) {
   }
   return (
     <Entrance title="Set up Countersign" about="Create the first Admin. You can invite others afterwards.">
-      <SetUpForm action={setUpAction} token={token} />
+      <SetUpForm action={setUpAction} token={token} hasPasswords={store.config.hasPasswords} />
     </Entrance>
   );
 }

@@ -6,8 +6,11 @@ import type { Store } from "@/lib/store/store";
 import { operatorOf } from "@/lib/workspace/workspaces";
 import { tell } from "./io";
 
-export async function withStore(work: (store: Store) => Promise<void>): Promise<void> {
-  const store = await openStore(readConfig(process.env));
+export async function withStore(
+  work: (store: Store) => Promise<void>,
+  config = readConfig(process.env),
+): Promise<void> {
+  const store = await openStore(config);
   try {
     await work(store);
   } finally {

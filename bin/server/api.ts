@@ -5,12 +5,13 @@ import type { RouteHandler } from "@/lib/api/route";
 import { LIMITS } from "@/lib/core/limits";
 import { ROUTES } from "./generated/routes";
 
-export const API_PATH = /^\/(api\/v1|api\/mcp|agent-api)(\/|\?|$)/;
+export const API_PATH = /^\/(api\/v1|api\/mcp|agent-api|metrics)(\/|\?|$)/;
 
 type Params = Record<string, string | string[]>;
 
 /** Each file's handlers ask for the parameters that its own path names. */
 const TABLE = Object.entries(ROUTES).map(([path, handlers]) => ({
+  path,
   pattern: new RegExp(`^${path.replace(/\[\.{3}(\w+)\]/, "(?<$1$$>.+)").replace(/\[(\w+)\]/g, "(?<$1>[^/]+)")}/?$`),
   handlers: handlers as Record<string, RouteHandler<Params> | undefined>,
 }));
@@ -30,6 +31,11 @@ function decode(groups: Record<string, string> = {}): Params | undefined {
   }
 }
 
+export function routeOf(url: string): string {
+  const [path = ""] = url.split("?", 1);
+  return TABLE.find(({ pattern }) => pattern.test(path))?.path ?? "other";
+}
+
 function dispatch(request: Request): Response | Promise<Response> {
   const { url } = request;
   const path = url.slice(url.indexOf("/", "https://".length)).split("?", 1)[0] ?? "";
@@ -37,7 +43,7 @@ function dispatch(request: Request): Response | Promise<Response> {
     const match = pattern.exec(path);
     const params = match && decode(match.groups);
     if (!params) continue;
-    const handler = handlers[request.method === "HEAD" && path.endsWith("/health") ? "GET" : request.method];
+    const handler = handlers[request.method === "HEAD" && /\/(health|ready)$/.test(path) ? "GET" : request.method];
     if (handler) return handler(request, { params: Promise.resolve(params) });
     const allow = Object.keys(handlers).join(", ");
     return json(errorBody(405, "method_not_allowed", `This path takes ${allow}.`), 405, { allow });

@@ -38,7 +38,23 @@ export async function startPages(store: Store, hostname: string, port: number): 
   const handle = app.getRequestHandler();
   const publicHost = new URL(store.url).host;
 
-  return (request, response) => {
+  const securityHeaders = new Map([
+    ["x-content-type-options", "nosniff"],
+    ["x-frame-options", "DENY"],
+    ["referrer-policy", "same-origin"],
+    ["cross-origin-opener-policy", "same-origin"],
+    ["permissions-policy", "camera=(), geolocation=(), microphone=()"],
+  ]);
+  if (store.url.startsWith("https:")) securityHeaders.set("strict-transport-security", "max-age=31536000");
+
+  return async (request, response) => {
+    // Next would answer 500. The pages' own reads, under /api, explain it themselves.
+    if (store.isAway && !/^\/(api\/ui|_next)\//.test(request.url ?? "")) {
+      response.writeHead(503, { "content-type": "text/plain", "retry-after": "2", refresh: "2" });
+      response.end("Countersign cannot reach its database. This page reloads by itself.");
+      return;
+    }
+
     const nonce = randomBytes(16).toString("base64");
     const policy = contentSecurityPolicy(nonce);
     const { headers } = request;
@@ -51,8 +67,7 @@ export async function startPages(store: Store, hostname: string, port: number): 
     if (headers.origin === store.url) headers["x-forwarded-host"] = publicHost;
 
     response.setHeader("content-security-policy", policy);
-    response.setHeader("x-content-type-options", "nosniff");
-    response.setHeader("referrer-policy", "same-origin");
+    response.setHeaders(securityHeaders);
     return handle(request, response);
   };
 }

@@ -3,13 +3,16 @@ import { createServer, type Server } from "node:http";
 import { isIPv6 } from "node:net";
 import { Refusal } from "@/lib/core/refusal";
 import { SECOND } from "@/lib/core/time";
+import { finishRestore } from "@/lib/proposals/restore";
 import type { Config } from "@/lib/store/config";
 import { log } from "@/lib/store/log";
 import { announceUrl, openStore } from "@/lib/store/open";
 import { serveStore } from "@/lib/store/store";
+import { checkDatabase } from "@/lib/store/watch";
 import { needsSetUp, setUpLink } from "@/lib/workspace/set-up";
 import { API_PATH, serveApi } from "./api";
 import { runBackgroundWork } from "./background";
+import { observerFor } from "./observe";
 import { startPages } from "./pages";
 
 /** Longer than proxies and clients keep idle connections, so it is never the server that closes one under them. */
@@ -18,6 +21,10 @@ const DRAIN_TIME = 10 * SECOND;
 
 export async function serve(config: Config): Promise<void> {
   const store = await openStore(config);
+  await checkDatabase(store);
+  if ((await finishRestore(store)).length > 0)
+    log.warn("This database is an older copy, so its open proposals have been marked for a person");
+  const observe = await observerFor(store);
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE });
   const port = await listen(server, config).catch(async (error) => {
     await store.close();
@@ -29,6 +36,7 @@ export async function serve(config: Config): Promise<void> {
 
   const pages = startPages(store, config.host, port);
   server.on("request", (request, response) => {
+    observe?.(request, response);
     const served = API_PATH.test(request.url ?? "")
       ? serveApi(request, response)
       : pages.then((servePage) => servePage(request, response));

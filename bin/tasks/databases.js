@@ -1,15 +1,16 @@
-import { execFileSync, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { findProgram } from "./shell.js";
 
 const DEBIAN_VERSIONS = "/usr/lib/postgresql";
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const address = server.address();
@@ -40,29 +41,27 @@ function unprivileged() {
 /**
  * Runs a throwaway PostgreSQL on loopback for as long as `use` takes.
  * @param {{ durable: boolean }} options
- * @param {(url: string) => Promise<void>} use
+ * @param {(url: string, server: { stop(): Promise<unknown>, start(): Promise<unknown> }) => Promise<void>} use
  */
 export async function withPostgres({ durable }, use) {
   const folder = mkdtempSync(join(tmpdir(), "countersign-postgres-"));
   const user = unprivileged();
   if (user) chownSync(folder, user.uid, user.gid);
   const call = (/** @type {string} */ name, /** @type {string[]} */ ...args) =>
-    execFileSync(postgresProgram(name), ["-D", folder, ...args], {
-      ...user,
-      cwd: folder,
-      stdio: ["ignore", "ignore", "inherit"],
-    });
+    promisify(execFile)(postgresProgram(name), ["-D", folder, ...args], { ...user, cwd: folder });
+
   // An interrupt ends the programs that `use` runs; this process stays to clean up.
   process.on("SIGINT", () => {});
 
   try {
     const port = await freePort();
     const settings = `-p ${port} -h 127.0.0.1 -k ${folder} -c max_connections=200 -c fsync=${durable ? "on" : "off"}`;
-    call("initdb", "--username=countersign", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync");
-    call("pg_ctl", "--wait", "--log", join(folder, "log"), "-o", settings, "start");
-    await use(`postgres://countersign@127.0.0.1:${port}/postgres`).finally(() =>
-      call("pg_ctl", "--mode=immediate", "stop"),
-    );
+    const start = () => call("pg_ctl", "--wait", "--log", join(folder, "log"), "-o", settings, "start");
+    // As in a crash: nothing is written out first.
+    const stop = () => call("pg_ctl", "--mode=immediate", "stop");
+    await call("initdb", "--username=countersign", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync");
+    await start();
+    await use(`postgres://countersign@127.0.0.1:${port}/postgres`, { start, stop }).finally(stop);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

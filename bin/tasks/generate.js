@@ -28,7 +28,7 @@ export async function generateClients() {
 
 /** The server calls the API's route files itself, and takes its table from the same files as Next does. */
 export function generateRouteTable() {
-  const routes = ["app/api/v1", "app/api/mcp", "app/agent-api"]
+  const routes = ["app/api/v1", "app/api/mcp", "app/agent-api", "app/metrics"]
     .flatMap(filesIn)
     .filter((path) => path.endsWith("/route.ts"))
     .map((path) => path.slice(0, -".ts".length));

@@ -1,4 +1,5 @@
 // What the npm scripts run. It is plain JavaScript on Node alone, because it starts before anything is installed.
+import { parseArgs } from "node:util";
 import { buildIfNeeded, installIfNeeded, installStamp, isPacked } from "./build.js";
 import { withMariadb, withPostgres } from "./databases.js";
 import { findProgram, progress, run } from "./shell.js";
@@ -26,6 +27,9 @@ async function browser() {
   return { COUNTERSIGN_TEST_CHROMIUM: found };
 }
 
+/** The journeys that lean on the database itself. The others differ from one to the other only in their set-up. */
+const STORE_JOURNEYS = "/(api|backup|commands|durability|files|main-job|outgoing)\\.spec";
+
 /** @param {string} [postgresUrl] */
 async function suites(postgresUrl) {
   const env = { ...(await browser()), COUNTERSIGN_TEST_POSTGRES: postgresUrl, NODE_ENV: "test" };
@@ -33,7 +37,10 @@ async function suites(postgresUrl) {
   progress(`Vitest on ${database}`);
   await run(["vitest", "run"], { env, isResult: true });
   progress(`Playwright on ${database}`);
-  await run(["playwright", "test", "--config", "e2e"], { env, isResult: true });
+  await run(["playwright", "test", "--config", "e2e", ...(args.includes("--brief") ? [STORE_JOURNEYS] : [])], {
+    env,
+    isResult: true,
+  });
 }
 
 /** @param {(env: Record<string, string>) => Promise<void>} use */
@@ -82,6 +89,17 @@ const TASKS = {
     await build();
     await run(["playwright", "test", "--config", "e2e/package"], { env: await browser(), isResult: true });
   },
+  async "test-faults"() {
+    await build();
+    const { values } = parseArgs({
+      args,
+      options: { kills: { type: "string", default: "8" }, seed: { type: "string", default: "1" } },
+    });
+    const env = { ...(await browser()), COUNTERSIGN_TEST_KILLS: values.kills, COUNTERSIGN_TEST_SEED: values.seed };
+    progress("Under faults");
+    await run(["playwright", "test", "--config", "e2e/faults"], { env, isResult: true });
+  },
+
   async "test-examples"() {
     await build();
     progress("The example agents, with their real frameworks");

@@ -20,3 +20,7 @@ export async function signOut(): Promise<void> {
   await endSession({ redirect: false });
   location.assign("/sign-in");
 }
+
+export function signInWithProvider(next: string): void {
+  void startSession("oidc", { callbackUrl: next });
+}

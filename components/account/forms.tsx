@@ -1,9 +1,11 @@
 "use client";
 
 import type { FormAction } from "@/lib/core/action-result";
+import { Button } from "../ui/button";
 import { Checkbox, Input } from "../ui/field";
 import { Form } from "../ui/form";
-import { signIn } from "./browser-auth";
+import { useIsBrowser } from "../ui/use-is-browser";
+import { signIn, signInWithProvider } from "./browser-auth";
 
 export interface Arrival {
   email: string;
@@ -27,8 +29,20 @@ export function NewPassword({ label = "Password", name = "password" }: { label?:
 function thenSignIn(action: FormAction<Arrival>, token: string): FormAction {
   return async (fields) => {
     const result = await action({ ...fields, token });
-    return result.ok ? signIn(result.value.email, fields.password, `/w/${result.value.workspace}/proposals`) : result;
+    if (!result.ok) return result;
+    const next = `/w/${result.value.workspace}/proposals`;
+    if (fields.password) return signIn(result.value.email, fields.password, next);
+    signInWithProvider(next);
+    return { ok: true, value: undefined };
   };
+}
+
+export function ProviderButton({ name, next }: { name: string; next: string }) {
+  return (
+    <Button tone="primary" disabled={!useIsBrowser()} onClick={() => signInWithProvider(next)}>
+      Continue with {name}
+    </Button>
+  );
 }
 
 export function SignInForm({ next }: { next: string }) {
@@ -40,11 +54,19 @@ export function SignInForm({ next }: { next: string }) {
   );
 }
 
-export function SetUpForm({ action, token }: { action: FormAction<Arrival>; token: string }) {
+export function SetUpForm({
+  action,
+  token,
+  hasPasswords,
+}: {
+  action: FormAction<Arrival>;
+  token: string;
+  hasPasswords: boolean;
+}) {
   return (
     <Form action={thenSignIn(action, token)} submit="Create the Admin">
       <Input label="Email" name="email" type="email" autoComplete="username" required autoFocus />
-      <NewPassword />
+      {hasPasswords && <NewPassword />}
       <Input label="Workspace name" name="workspace" placeholder="Default" hint="Your team or company." />
       <Checkbox
         name="sample"

@@ -69,7 +69,7 @@ export function CardBody({ card, presence, announcement, actions, onChanged }: P
           </span>
         </div>
         <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-1">
-          <h2 className="wrap-anywhere min-w-0 font-bold text-xl tracking-tight">
+          <h2 className="wrap-anywhere min-w-0 font-bold text-xl tracking-tight [&>bdi]:block">
             <Marked>{proposal.title}</Marked>
           </h2>
           <RunBadge proposal={proposal} />

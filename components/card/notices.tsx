@@ -1,4 +1,5 @@
 import { nameOf } from "@/lib/core/actor";
+import { REVISABLE } from "@/lib/core/lifecycle/status";
 import { PLAN_TARGET } from "@/lib/core/targets/staging";
 import type { Card } from "@/lib/core/view/card";
 import type { ProposalView } from "@/lib/core/view/detail";
@@ -69,6 +70,12 @@ export function Notices({ card: { proposal, related, withdraws } }: { card: Card
           ) : (
             "."
           )}
+        </Notice>
+      )}
+      {proposal.restored_from && REVISABLE.includes(proposal.status) && (
+        <Notice tone="warn">
+          Restored from a backup of <Time at={proposal.restored_from} as="minute" />. It may have been decided or run
+          since: check the target first.
         </Notice>
       )}
       {withdraws && (

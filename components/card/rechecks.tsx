@@ -1,5 +1,7 @@
 import { nameOf } from "@/lib/core/actor";
+import { RECORD_UNCHANGED } from "@/lib/core/lifecycle/rechecks";
 import { isAwaitingExecution } from "@/lib/core/lifecycle/status";
+import type { Executor } from "@/lib/core/targets/staging";
 import { sentenceCase } from "@/lib/core/text";
 import type { Card } from "@/lib/core/view/card";
 import type { ProposalView } from "@/lib/core/view/detail";
@@ -14,6 +16,12 @@ import type { ProposalActions } from "./actions";
 
 const ROW = "flex items-start justify-between gap-3 px-3 py-2";
 const ALWAYS = ["not_expired", "not_run_before", "agent_not_revoked"];
+
+const UNCHANGED: Partial<Record<Executor, string>> = {
+  sql: "The rows are unchanged",
+  files: "The files are unchanged",
+  inbox: "The other proposal is unchanged",
+};
 
 interface Props {
   card: Card;
@@ -40,7 +48,13 @@ export function Rechecks({ card: { proposal, cannotAct }, recheck, onChecked }: 
       <ErrorNotice error={error} />
       <ul className="divide-y divide-line">
         {checks.map((check) => (
-          <Recheck key={`${check.source} ${check.condition}`} {...check} />
+          <Recheck
+            key={`${check.source} ${check.condition}`}
+            {...check}
+            label={
+              (check.condition === RECORD_UNCHANGED && UNCHANGED[proposal.target_kind]) || sentenceCase(check.condition)
+            }
+          />
         ))}
         <li className={ROW}>
           Not expired, not run before, and the agent's key is live
@@ -55,7 +69,12 @@ export function Rechecks({ card: { proposal, cannotAct }, recheck, onChecked }: 
   );
 }
 
-function Recheck({ condition, source, answered_by: answerer, result }: ProposalView["rechecks"][number]) {
+function Recheck({
+  label,
+  source,
+  answered_by: answerer,
+  result,
+}: ProposalView["rechecks"][number] & { label: string }) {
   const notes = [
     source && `${answerer === "server" && result && result.passed !== null ? "Answered by" : "From"} ${source}`,
     result && answerer === "executor" && `attested by ${nameOf(result.by)}`,
@@ -64,11 +83,7 @@ function Recheck({ condition, source, answered_by: answerer, result }: ProposalV
   return (
     <li className={ROW}>
       <div className="min-w-0">
-        <Text>
-          {condition === "record_unchanged" && answerer === "server"
-            ? "What it changes is as it was read"
-            : sentenceCase(condition)}
-        </Text>
+        <Text>{label}</Text>
         <p className="text-muted text-xs">
           <Text>{notes.filter(Boolean).join(" · ")}</Text>
         </p>

@@ -45,6 +45,8 @@ export function followNews(onNews: (news: News) => void): () => void {
   const channel = new BroadcastChannel<News>("countersign-news");
   let stopListening = () => {};
   channel.onmessage = onNews;
+  // Something may have changed between the page's first reads and now.
+  onNews("all");
   void createLeaderElection(channel)
     .awaitLeadership()
     .then(

@@ -1,3 +1,4 @@
+import type { Query } from "@tanstack/react-query";
 import { useQueryClient } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { overviewQuery } from "./queries";
@@ -14,8 +15,14 @@ export function useLive(slug: string): void {
       if (isReading || document.hidden) return;
       isReading = true;
       while (isDue) {
-        isDue = false;
-        await client.invalidateQueries({ queryKey: [slug], predicate: ({ meta }) => meta?.isLive === true });
+        const live = { queryKey: [slug], predicate: ({ meta }: Query) => meta?.isLive === true };
+        // A first read cannot be restarted, and may have begun before the change.
+        isDue =
+          client.isFetching({
+            ...live,
+            predicate: (query) => live.predicate(query) && query.state.data === undefined,
+          }) > 0;
+        await client.invalidateQueries(live);
       }
       isReading = false;
     }

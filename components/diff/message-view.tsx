@@ -25,7 +25,7 @@ export function MessageView({
           </div>
         ))}
       </dl>
-      <p dir="auto" className="px-3 py-3 leading-relaxed">
+      <p className="px-3 py-3 leading-relaxed [&_bdi]:block">
         <Text>{body}</Text>
       </p>
     </Panel>

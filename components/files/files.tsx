@@ -3,7 +3,6 @@
 import type { FormAction } from "@/lib/core/action-result";
 import type { FolderMode } from "@/lib/core/files/folders";
 import { roleMay } from "@/lib/core/permissions";
-import { sentenceCase } from "@/lib/core/text";
 import type { FilesScreen } from "@/lib/reports/files-screen";
 import { TextDiff } from "../diff/text-diff";
 import { useWorkspace } from "../shell/workspace-context";
@@ -24,9 +23,9 @@ export interface FileActions {
 }
 
 const MODES: Record<FolderMode, string> = {
-  direct: "Agents with files:write change it without review.",
+  direct: "Direct: agents with files:write change it without review.",
   propose: "Agents propose changes, and a person decides.",
-  locked: "Only people change it.",
+  locked: "Locked: only people change it.",
 };
 
 export function Files({ screen, actions }: { screen: FilesScreen; actions: FileActions }) {
@@ -57,11 +56,7 @@ export function Files({ screen, actions }: { screen: FilesScreen; actions: FileA
       <FileTree screen={screen} />
       <Section
         title={<Marked>{path || "All files"}</Marked>}
-        about={
-          path
-            ? `${sentenceCase(screen.mode)}. ${MODES[screen.mode]}`
-            : "Text that agents read, and propose changes to."
-        }
+        about={path ? MODES[screen.mode] : "Text that agents read, and propose changes to."}
         action={buttons}
       >
         {pending.slice(0, 10).map(({ id, agent, title }) => (

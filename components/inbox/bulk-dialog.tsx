@@ -1,6 +1,7 @@
 import { useQueryClient } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import { useState } from "react";
-import { plural } from "@/lib/core/text";
+import { plural, shorten } from "@/lib/core/text";
 import { spellOutHidden } from "@/lib/core/view/hidden-characters";
 import type { BulkMove, BulkResult } from "@/lib/core/view/list";
 import type { ProposalSummary } from "@/lib/core/view/summary";
@@ -29,21 +30,31 @@ interface Props {
 type Line = { proposal: ProposalSummary; note?: string | null };
 
 function Lines({ title, lines }: { title: string; lines: Line[] }) {
-  const [shown, more] = useMore(lines, 100, "proposals");
+  const [shown, more] = useMore(lines, 5, "proposals");
   if (lines.length === 0) return null;
   return (
     <Panel title={title} detail={lines.length.toLocaleString("en")}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a long list must scroll by keyboard */}
-      <ul tabIndex={0} aria-label={title} className="max-h-44 divide-y divide-line overflow-y-auto -outline-offset-2">
+      <ul className="divide-y divide-line">
         {shown.map(({ proposal: { id, title }, note }) => (
           <li key={id} className="wrap-anywhere px-3 py-1.5">
-            <span className="text-muted tabular-nums">#{id}</span> <Marked>{title}</Marked>
+            <span className="line-clamp-2">
+              <span className="text-muted tabular-nums">#{id}</span> <Marked>{title}</Marked>
+            </span>
             {note && <span className="block text-muted text-xs">{note}</span>}
           </li>
         ))}
       </ul>
       {more}
     </Panel>
+  );
+}
+
+function Scroller({ children }: { children: ReactNode }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a long list must scroll by keyboard
+    <div tabIndex={0} className="grid max-h-[45dvh] auto-rows-max grid-cols-1 gap-3 overflow-y-auto">
+      {children}
+    </div>
   );
 }
 
@@ -81,12 +92,15 @@ export default function BulkDialog({ move, items, bulk, onSent, onClose }: Props
         <Button data-autofocus onClick={onClose} className="order-last justify-self-start">
           Done
         </Button>
-        <Lines
-          title="Refused"
-          lines={outcomes.flatMap(({ proposal, refusal }) => (refusal ? { proposal, note: refusal } : []))}
-        />
-        <Lines title="Left out" lines={leftOut} />
-        <Lines title={done} lines={made} />
+        <Scroller>
+          {" "}
+          <Lines
+            title="Refused"
+            lines={outcomes.flatMap(({ proposal, refusal }) => (refusal ? { proposal, note: refusal } : []))}
+          />
+          <Lines title="Left out" lines={leftOut} />
+          <Lines title={done} lines={made} />
+        </Scroller>
       </Dialog>
     );
   }
@@ -111,10 +125,16 @@ export default function BulkDialog({ move, items, bulk, onSent, onClose }: Props
           onDone={finish}
           onCancel={onClose}
         >
-          {groupsOf(included.map(({ proposal }) => proposal)).map(({ name, items }) => (
-            <Lines key={name} title={spellOutHidden(name)} lines={items.map((proposal) => ({ proposal }))} />
-          ))}
-          <Lines title="Left out" lines={leftOut} />
+          <Scroller>
+            <Lines title="Left out" lines={leftOut} />
+            {groupsOf(included.map(({ proposal }) => proposal)).map(({ name, items }) => (
+              <Lines
+                key={name}
+                title={shorten(spellOutHidden(name), 100)}
+                lines={items.map((proposal) => ({ proposal }))}
+              />
+            ))}
+          </Scroller>
           {move === "approve" && running > 0 && (
             <Notice tone="warn">The server runs {running.toLocaleString("en")} of these once they are approved.</Notice>
           )}

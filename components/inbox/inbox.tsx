@@ -33,7 +33,7 @@ export function Inbox({ actions }: { actions: ProposalActions }) {
   const place = usePlace();
   const { view, id } = place;
   const listing = useListing(place);
-  const { items, query: list } = listing;
+  const { all, items, query: list } = listing;
   const { next, previous } = useNeighbours(items, id);
   const ticks = useTicks(listing.key);
   const canDecide = roleMay(role, "decide");
@@ -52,16 +52,16 @@ export function Inbox({ actions }: { actions: ProposalActions }) {
   useShortcut("j", () => next && place.replace({ id: next }), { repeats: true });
   useShortcut("k", () => previous && place.replace({ id: previous }), { repeats: true });
   useCommands(
-    canDecide && items.length > 0
+    canDecide && all.length > 0
       ? [
-          { label: "Select all that are listed", run: () => ticks.toggle(items) },
+          { label: "Select all that are listed", run: () => ticks.toggle(all) },
           { label: "Select this proposal", key: "x", run: () => ticks.toggle(items.filter((item) => item.id === id)) },
         ]
       : [],
   );
 
   const moveOn = () => view === "waiting" && !place.q && place.replace({ id: next ?? previous ?? null });
-  const isEmpty = list.isSuccess && items.length === 0;
+  const isEmpty = list.isSuccess && all.length === 0;
   const isNarrowed = Boolean(place.q || place.risk || place.agent || place.target);
 
   return (

@@ -1,4 +1,6 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
+import { clsx } from "clsx";
+import { ChevronDown } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import { useCallback, useEffect, useEffectEvent, useMemo, useRef } from "react";
 import { LIMITS } from "@/lib/core/limits";
@@ -23,10 +25,11 @@ interface Props {
 }
 
 /** Draws only the rows in view, and reads the next page as they near the end. */
-export function ProposalList({ listing: { items, groups, query }, place, ticks, children }: Props) {
+export function ProposalList({ listing: { all, items, groups, fold, query }, place, ticks, children }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useMemo(
-    (): (Group | ProposalSummary)[] => groups?.flatMap((group) => [group, ...group.items]) ?? items,
+    (): (Group | ProposalSummary)[] =>
+      groups?.flatMap((group) => (group.isFolded ? [group] : [group, ...group.items])) ?? items,
     [groups, items],
   );
   const getItemKey = useCallback(
@@ -92,10 +95,18 @@ export function ProposalList({ listing: { items, groups, query }, place, ticks, 
                   <span className="flex w-7.5 shrink-0 justify-end">
                     {tick(`Select all of ${row.name}`, row.items)}
                   </span>
-                  <span className="min-w-0 flex-1 truncate">
-                    <Marked>{row.name}</Marked>
-                  </span>
-                  <span className="text-muted tabular-nums">{row.items.length}</span>
+                  <button
+                    type="button"
+                    aria-expanded={!row.isFolded}
+                    onClick={() => fold(row.name, !row.isFolded)}
+                    className="flex h-full min-w-0 flex-1 cursor-pointer items-center gap-2 text-left"
+                  >
+                    <span className="min-w-0 flex-1 truncate">
+                      <Marked>{row.name}</Marked>
+                    </span>
+                    <span className="text-muted tabular-nums">{row.items.length}</span>
+                    <ChevronDown size={14} className={clsx("shrink-0 text-muted", row.isFolded && "-rotate-90")} />
+                  </button>
                 </div>
               ) : (
                 <ProposalRow
@@ -110,9 +121,9 @@ export function ProposalList({ listing: { items, groups, query }, place, ticks, 
           );
         })}
       </ul>
-      {groups && query.hasNextPage && items.length >= LIMITS.bulk && (
+      {groups && query.hasNextPage && all.length >= LIMITS.bulk && (
         <p className="p-3 text-muted text-xs">
-          Only the first {plural(items.length, "proposal")} are grouped. Filter to reach the rest.
+          Only the first {plural(all.length, "proposal")} are grouped. Filter to reach the rest.
         </p>
       )}
     </div>

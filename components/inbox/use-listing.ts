@@ -1,14 +1,18 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
-import { useEffect, useMemo } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { LIMITS } from "@/lib/core/limits";
 import type { ProposalSummary } from "@/lib/core/view/summary";
 import { proposalsQuery } from "../data/queries";
 import { useWorkspace } from "../shell/workspace-context";
 import type { CurrentPlace } from "./use-place";
 
+/** So that every group's heading is in view at once. */
+const FOLDED_ABOVE = 10;
+
 export interface Group {
   name: string;
   items: ProposalSummary[];
+  isFolded?: boolean;
 }
 
 export function groupsOf(items: ProposalSummary[]): Group[] {
@@ -40,19 +44,34 @@ export function useListing({ view, q = "", risk = "", agent = "", target = "", s
   });
   const { data, hasNextPage, isFetching, isError, fetchNextPage } = query;
 
-  const { items, groups } = useMemo(() => {
+  const [folds, setFolds] = useState<ReadonlyMap<string, boolean>>(new Map());
+
+  const { all, items, groups } = useMemo(() => {
     // Pages are read one after another, so one that has moved may be on two.
     const listed = [...new Map(data?.pages.flatMap((page) => page.items).map((item) => [item.id, item])).values()];
-    const grouped = group ? groupsOf(listed) : null;
-    return { groups: grouped, items: grouped?.flatMap((one) => one.items) ?? listed };
-  }, [data, group]);
+    const grouped = group
+      ? groupsOf(listed).map((one) => ({ ...one, isFolded: folds.get(one.name) ?? one.items.length > FOLDED_ABOVE }))
+      : null;
+    return {
+      all: listed,
+      groups: grouped,
+      items: grouped?.flatMap((one) => (one.isFolded ? [] : one.items)) ?? listed,
+    };
+  }, [data, group, folds]);
 
-  const wantsMore = Boolean(group) && hasNextPage && !isFetching && !isError && items.length < LIMITS.bulk;
+  const wantsMore = Boolean(group) && hasNextPage && !isFetching && !isError && all.length < LIMITS.bulk;
   useEffect(() => {
     if (wantsMore) void fetchNextPage();
   }, [wantsMore, fetchNextPage]);
 
-  return { query, items, groups, key: JSON.stringify(filters) };
+  return {
+    query,
+    all,
+    items,
+    groups,
+    fold: (name: string, isFolded: boolean) => setFolds(new Map(folds).set(name, isFolded)),
+    key: JSON.stringify(filters),
+  };
 }
 
 export type Listing = ReturnType<typeof useListing>;

@@ -42,7 +42,7 @@ export function DailyChart({ title, days, series, format = asCount, describe }: 
   const busy = days.filter((day) => totalOf(series, day) > 0);
 
   return (
-    <Panel title={title}>
+    <Panel title={title} level={2}>
       <div className="grid grid-cols-1 gap-1 p-3 text-muted text-xs">
         <p>{highest > 0 ? format(highest) : "Nothing in this period"}</p>
         <svg

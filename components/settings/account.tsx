@@ -11,12 +11,13 @@ import { Time } from "../ui/time";
 
 interface Props {
   email: string;
+  hasPassword: boolean;
   sessions: SessionList;
   mail: { isOn: boolean; isAvailable: boolean };
   actions: Record<"changePassword" | "endSession" | "setMail", FormAction>;
 }
 
-export function Account({ email, sessions, mail, actions }: Props) {
+export function Account({ email, hasPassword, sessions, mail, actions }: Props) {
   const change = (
     <DialogButton label="Change password" title="Change your password" action={actions.changePassword}>
       <Input label="Current password" name="current" type="password" autoComplete="current-password" required />
@@ -27,8 +28,8 @@ export function Account({ email, sessions, mail, actions }: Props) {
     <>
       <Section
         title="Password"
-        about={`You sign in as ${email}. Changing your password ends your other sessions.`}
-        action={change}
+        about={`You sign in as ${email}${hasPassword ? ". Changing your password ends your other sessions." : " through single sign-on, and have no password here."}`}
+        action={hasPassword && change}
       />
       <Section
         title="Mail"

@@ -40,6 +40,7 @@ export default function Palette({ onClose }: { onClose(): void }) {
     <Dialog title="Commands" onClose={onClose}>
       <Command label="Command" shouldFilter={false} loop className="grid grid-cols-1 gap-2">
         <Command.Input
+          data-autofocus
           value={typed}
           onValueChange={setTyped}
           placeholder="Type a command, or search"

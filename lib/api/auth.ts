@@ -2,12 +2,15 @@ import type { AuthOptions } from "next-auth";
 import { decode } from "next-auth/jwt";
 import NextAuth from "next-auth/next";
 import CredentialsProvider from "next-auth/providers/credentials";
+import type { OAuthConfig } from "next-auth/providers/oauth";
 import { SECOND } from "../core/time";
+import type { Config } from "../store/config";
 import { log } from "../store/log";
 import { asRefusal } from "../store/outage";
 import { deriveKey } from "../store/secret";
 import { perStore, type Store } from "../store/store";
 import { endSession, findSession, SESSION_LIFETIME, type Session, signIn } from "../workspace/sessions";
+import { signInWithProvider } from "../workspace/single-sign-on";
 import { FAULT_MESSAGE } from "./respond";
 
 const secretOf = perStore("session-secret", (store) => deriveKey(store.secret, "sessions").toString("hex"));
@@ -27,11 +30,36 @@ export async function sessionFromCookie(store: Store, cookie: string | undefined
   return token?.sub ? findSession(store, token.sub) : null;
 }
 
-function optionsFor(store: Store): AuthOptions {
+const PROVIDER = "oidc";
+
+function providerFor({ issuer, ...client }: NonNullable<Config["oidc"]>): OAuthConfig<Record<string, unknown>> {
+  return {
+    id: PROVIDER,
+    type: "oauth",
+    ...client,
+    wellKnown: `${issuer}/.well-known/openid-configuration`,
+    authorization: { params: { scope: "openid email" } },
+    idToken: true,
+    checks: ["pkce", "state", "nonce"],
+    userinfo: {
+      // Many providers keep the address, or whether it is verified, out of the ID token.
+      async request({ client, tokens }) {
+        const tokenSet = tokens as Exclude<Parameters<typeof client.userinfo>[0], string>;
+        const claims = tokenSet.claims();
+        if (claims.email_verified !== undefined || !client.issuer.metadata.userinfo_endpoint) return claims;
+        return { ...(await client.userinfo(tokenSet)), iss: claims.iss };
+      },
+    },
+    profile: ({ sub }) => ({ id: String(sub) }),
+  };
+}
+
+function optionsFor(store: Store, { headers }: Request): AuthOptions {
+  const { oidc, hasPasswords } = store.config;
+  const visitor = { address: headers.get("x-countersign-address") ?? "", browser: headers.get("user-agent") ?? "" };
   const password = CredentialsProvider({
     credentials: { email: {}, password: {} },
-    async authorize(credentials, { headers }) {
-      const visitor = { address: headers?.["x-countersign-address"] ?? "", browser: headers?.["user-agent"] ?? "" };
+    async authorize(credentials) {
       try {
         return await signIn(store, credentials, visitor);
       } catch (error) {
@@ -42,7 +70,7 @@ function optionsFor(store: Store): AuthOptions {
   });
   return {
     secret: secretOf(store),
-    providers: [password],
+    providers: [...(hasPasswords ? [password] : []), ...(oidc ? [providerFor(oidc)] : [])],
     session: { strategy: "jwt", maxAge: SESSION_LIFETIME / SECOND },
     pages: { signIn: "/sign-in", error: "/sign-in" },
     cookies: {
@@ -52,6 +80,15 @@ function optionsFor(store: Store): AuthOptions {
       },
     },
     callbacks: {
+      async signIn({ user, account, profile }) {
+        if (account?.provider !== PROVIDER) return true;
+        const session = await signInWithProvider(store, profile, visitor).catch((error) => {
+          throw new Error(asRefusal(error)?.code);
+        });
+        // The cookie is made from this, and names only our own session.
+        if (session) user.id = session.id;
+        return session !== null;
+      },
       session: async ({ session, token }) =>
         (await findSession(store, token.sub ?? "")) ? session : { expires: session.expires },
     },
@@ -66,5 +103,5 @@ function optionsFor(store: Store): AuthOptions {
 }
 
 export function handleAuth(store: Store, request: Request, context: unknown): Promise<Response> {
-  return NextAuth(optionsFor(store))(request, context);
+  return NextAuth(optionsFor(store, request))(request, context);
 }

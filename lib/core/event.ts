@@ -29,6 +29,7 @@ const PROPOSAL_EVENTS = [
   "proposal.unknown",
   "proposal.resolved",
   "proposal.late_result",
+  "proposal.restored",
 ] as const;
 export type ProposalEventType = (typeof PROPOSAL_EVENTS)[number];
 
@@ -39,6 +40,7 @@ export const EVENT_TYPES = [
   "file.deleted",
   "workspace.created",
   "workspace.renamed",
+  "workspace.restored",
   "member.invited",
   "member.invite_cancelled",
   "member.added",
@@ -46,6 +48,7 @@ export const EVENT_TYPES = [
   "member.removed",
   "member.reset_issued",
   "member.password_changed",
+  "member.linked",
   "session.signed_in",
   "session.sign_in_failed",
   "session.ended",

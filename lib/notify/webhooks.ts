@@ -75,7 +75,8 @@ async function deliver(
 ): Promise<Tried & { reply?: Reply }> {
   if (!endpoint) return { delivery, status: "dropped", answer: "It is no longer in the settings." };
   const reply = await postSigned(store, {
-    id: `msg_${shortDigest(`${store.nonce} ${snapshot.id} ${delivery.kind} ${delivery.seq}`)}`,
+    // By content, since after a restore new events take the numbers of lost ones.
+    id: `msg_${shortDigest(`${snapshot.id} ${delivery.body}`)}`,
     url: endpoint.url,
     secret: namedSecret(store, snapshot, endpoint.secret),
     body: delivery.body,

@@ -39,6 +39,7 @@ export async function listCapabilities(store: Store, actor: Actor) {
 
 /** Builds the envelope that a call stands for, and submits it like any other. */
 export async function invokeCapability(store: Store, actor: Actor, asked: string, input: Json, headerKey?: string) {
+  requirePermission(actor, "proposeActions");
   const agent = asProposer(actor);
   const name = asked.trim().toLowerCase();
   const capability = (await currentSnapshot(store, actor.workspaceId)).policy.capabilities.get(name);

@@ -14,6 +14,8 @@ const hostAndPort = z.string().transform((entry, context) => {
   return z.NEVER;
 });
 
+const flag = optional(z.string().trim().pipe(z.stringbool("Must be on or off.")));
+
 const environment = z.object({
   COUNTERSIGN_DATA: optional(z.string()),
   COUNTERSIGN_DATABASE_URL: optional(
@@ -45,6 +47,15 @@ const environment = z.object({
   COUNTERSIGN_MODEL_URL: optional(httpUrl.transform((url) => url.replace(/(\/chat\/completions)?\/*$/, ""))),
   COUNTERSIGN_MODEL_NAME: optional(z.string().trim()),
   COUNTERSIGN_MODEL_KEY: optional(z.string().trim()),
+  COUNTERSIGN_OIDC_ISSUER: optional(
+    httpUrl.transform((url) => url.replace(/(\/\.well-known\/openid-configuration)?\/*$/, "")),
+  ),
+  COUNTERSIGN_OIDC_CLIENT_ID: optional(z.string().trim()),
+  COUNTERSIGN_OIDC_CLIENT_SECRET: optional(z.string().trim()),
+  COUNTERSIGN_OIDC_NAME: optional(z.string().trim()),
+  COUNTERSIGN_PASSWORDS: flag,
+  COUNTERSIGN_LOG_REQUESTS: flag,
+  COUNTERSIGN_METRICS_TOKEN: optional(z.string().trim().min(16, "Must be at least 16 characters.")),
   COUNTERSIGN_RATE_LIMIT: optional(integerBetween(0, 1_000_000)),
   PORT: optional(integerBetween(0, 65_535)),
 });
@@ -52,12 +63,16 @@ const environment = z.object({
 export function readConfig(variables: Record<string, string | undefined>) {
   const env = parseInput(environment, variables);
   /** Some variables are of no use without another. */
-  const alsoSet = (name: "COUNTERSIGN_MAIL_FROM" | "COUNTERSIGN_MODEL_NAME", cause: string) => {
+  const alsoSet = (
+    name: `COUNTERSIGN_${"MAIL_FROM" | "MODEL_NAME" | `OIDC_${"ISSUER" | "CLIENT_ID" | "CLIENT_SECRET"}`}`,
+    cause: string,
+  ) => {
     const value = env[name];
     if (value === undefined) throw refuseField(name, `Required when ${cause} is set.`);
     return value;
   };
-  const { COUNTERSIGN_SMTP_URL: smtpUrl, COUNTERSIGN_MODEL_URL: modelUrl } = env;
+  const { COUNTERSIGN_SMTP_URL: smtpUrl, COUNTERSIGN_MODEL_URL: modelUrl, COUNTERSIGN_OIDC_ISSUER: issuer } = env;
+  if (env.COUNTERSIGN_PASSWORDS === false) alsoSet("COUNTERSIGN_OIDC_ISSUER", "COUNTERSIGN_PASSWORDS=off");
   return {
     // Service managers and .env files pass a leading "~" through unexpanded.
     dataFolder: resolve((env.COUNTERSIGN_DATA ?? "~/.countersign").replace(/^~(?=$|\/)/, homedir())),
@@ -77,6 +92,17 @@ export function readConfig(variables: Record<string, string | undefined>) {
           key: env.COUNTERSIGN_MODEL_KEY,
         }
       : undefined,
+    oidc: issuer
+      ? {
+          issuer,
+          clientId: alsoSet("COUNTERSIGN_OIDC_CLIENT_ID", "COUNTERSIGN_OIDC_ISSUER"),
+          clientSecret: alsoSet("COUNTERSIGN_OIDC_CLIENT_SECRET", "COUNTERSIGN_OIDC_ISSUER"),
+          name: env.COUNTERSIGN_OIDC_NAME ?? "single sign-on",
+        }
+      : undefined,
+    hasPasswords: env.COUNTERSIGN_PASSWORDS ?? true,
+    logsRequests: env.COUNTERSIGN_LOG_REQUESTS ?? false,
+    metricsToken: env.COUNTERSIGN_METRICS_TOKEN,
     rateLimit: env.COUNTERSIGN_RATE_LIMIT ?? 200,
   };
 }

@@ -21,3 +21,9 @@ export function migrationsAfter(applied: number, provider: Provider): string[] {
     .map((file, index) => `${readFileSync(join(folder, file), "utf8")}\nINSERT INTO "Migration" VALUES (${index + 1});`)
     .slice(applied);
 }
+
+/** The SQL that makes an empty database into one of this format. */
+export function migrationsUpTo(format: number, provider: Provider): string[] {
+  const later = migrationsAfter(format, provider).length;
+  return [MIGRATION_TABLE, ...migrationsAfter(0, provider).slice(0, later === 0 ? undefined : -later)];
+}

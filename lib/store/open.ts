@@ -5,7 +5,7 @@ import type { Config } from "./config";
 import type { Database } from "./database";
 import { Feed } from "./feed";
 import { postgresqlSearch, sqliteSearch } from "./search";
-import { deriveKey, findOrCreateSecret } from "./secret";
+import { findOrCreateSecret, secretCheckOf } from "./secret";
 import type { Store } from "./store";
 
 /** Opens the database that the configuration names, creating and migrating it as needed. */
@@ -15,7 +15,7 @@ export async function openStore(config: Config, clock = new Clock()): Promise<St
     ? await (await import("./postgresql")).openPostgresql(config.databaseUrl)
     : await (await import("./sqlite")).openSqlite(config.dataFolder);
 
-  const secretCheck = deriveKey(secret, "check").toString("hex");
+  const secretCheck = secretCheckOf(secret);
   const installation = await findOrCreateInstallation(database, secretCheck);
   if (installation.secretCheck !== secretCheck) {
     await database.close();
@@ -34,6 +34,7 @@ export async function openStore(config: Config, clock = new Clock()): Promise<St
     nonce: installation.nonce,
     url: config.url ?? installation.url ?? `http://127.0.0.1:${config.port}`,
     clock,
+    isAway: false,
     feed,
     search: database.provider === "sqlite" ? sqliteSearch(database) : postgresqlSearch(database),
     singletons: new Map(),

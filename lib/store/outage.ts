@@ -1,11 +1,10 @@
 import { Refusal } from "../core/refusal";
-import type { Database } from "./database";
 import { log } from "./log";
 
 /** Prisma's codes for a database that cannot be reached, is busy, or has no connection to spare. */
 const PRISMA_CODES = /^P(100[128]|1017|2024|2028|2034|2037)$/;
 const DRIVER_CAUSES =
-  /DatabaseNotReachable|ConnectionClosed|SocketTimeout|TooManyConnections|ECONNRE|SQLITE_(BUSY|FULL|IOERR)|"(08|53|57P)\w+"|Connection terminated|timeout exceeded when trying to connect/;
+  /DatabaseNotReachable|ConnectionClosed|SocketTimeout|TooManyConnections|ECONNRE|SQLITE_(BUSY|FULL|IOERR)|"(08|53|57P|25P03)\w*"|EPIPE|read timeout|not queryable|Connection terminated|timeout exceeded when trying to connect/;
 
 /** Whether the database, rather than the request or the code, is at fault. */
 export function isOutage(error: unknown): boolean {
@@ -23,8 +22,4 @@ export function asRefusal(error: unknown): Refusal | null {
   log.error({ err: error }, "A request failed");
   if (!isOutage(error)) return null;
   return new Refusal("unavailable", "The database is not available. Try again shortly.", { retryAfterSeconds: 2 });
-}
-
-export async function checkHealth(database: Database): Promise<void> {
-  await database.read.installation.count();
 }

@@ -8,16 +8,32 @@ import { placeholders } from "./insert-rows";
 import { log } from "./log";
 import { APPLIED_VERSION, MIGRATION_TABLE, migrationsAfter } from "./migrations";
 
+export const APPLICATION_NAME = "countersign";
+export const MIGRATION_LOCK = "SELECT pg_advisory_xact_lock(hashtext('countersign migrations'))";
 const CHANNEL = "countersign_events";
 const CONNECT_TIMEOUT = 5_000;
 const RECONNECT_DELAY = 1_000;
 /** Well under the limit on parameters. */
 const ROWS_PER_STATEMENT = 500;
 
+/** Neither a database that has gone silent, nor a node that has frozen while it holds a lock, may hold others for good. */
+const LIMITS_OF_PATIENCE = { query_timeout: 60_000, idle_in_transaction_session_timeout: 20_000 };
+
+export function millisecondsSql(time: string): string {
+  return `floor(extract(epoch FROM ${time}) * 1000)::float8`;
+}
+
 export async function openPostgresql(connectionString: string): Promise<Database> {
-  const options = { connectionString, connectionTimeoutMillis: CONNECT_TIMEOUT };
+  const options = {
+    connectionString,
+    application_name: APPLICATION_NAME,
+    connectionTimeoutMillis: CONNECT_TIMEOUT,
+    keepAlive: true,
+  };
   await migrate(options);
-  const client = new PrismaClient({ adapter: new PrismaPg({ ...options, max: 10 }) }) as unknown as SharedClient;
+  const client = new PrismaClient({
+    adapter: new PrismaPg({ ...options, ...LIMITS_OF_PATIENCE, max: 10 }),
+  }) as unknown as SharedClient;
   let stopListening = async () => {};
 
   return {
@@ -33,7 +49,7 @@ export async function openPostgresql(connectionString: string): Promise<Database
     },
     listSql: "SELECT json_array_elements_text(CAST(? AS json)) AS value",
     time: (instant) => new Date(instant).toISOString(),
-    millisecondsSql: (time) => `floor(extract(epoch FROM ${time}) * 1000)::float8`,
+    millisecondsSql,
     clockSql: "clock_timestamp()",
     notifySql: `pg_notify('${CHANNEL}', "id"::text)::text`,
     listen(onEvents) {
@@ -51,23 +67,35 @@ function numbered(statement: string): string {
   return statement.replaceAll("?", () => `$${++position}`);
 }
 
-async function migrate(options: pg.ClientConfig): Promise<void> {
-  let client: pg.Client | undefined;
+/** Its error says what went wrong, and never quotes the address, which holds a password. */
+function cannotOpen(error: unknown): unknown {
+  if (error instanceof Refusal || !(error instanceof Error)) return error;
+  const cause = error.message || ("code" in error ? error.code : error.name);
+  return new Refusal("unavailable", `Cannot open the PostgreSQL database: ${cause}.`);
+}
+
+export async function connectTo(options: pg.ClientConfig): Promise<pg.Client> {
   try {
-    client = new pg.Client(options);
-    await client.connect();
-    await client.query("BEGIN");
-    await client.query("SELECT pg_advisory_xact_lock(hashtext('countersign migrations'))");
-    await client.query(MIGRATION_TABLE);
+    const client = new pg.Client({ connectionTimeoutMillis: CONNECT_TIMEOUT, ...options });
+    // A lost connection also fails the query under way, which is where it is dealt with.
+    await client.on("error", () => {}).connect();
+    return client;
+  } catch (error) {
+    throw cannotOpen(error);
+  }
+}
+
+async function migrate(options: pg.ClientConfig): Promise<void> {
+  const client = await connectTo(options);
+  try {
+    await client.query(`BEGIN; ${MIGRATION_LOCK}; ${MIGRATION_TABLE}`);
     const { rows } = await client.query<{ version: number }>(APPLIED_VERSION);
     for (const migration of migrationsAfter(rows[0]?.version ?? 0, "postgresql")) await client.query(migration);
     await client.query("COMMIT");
   } catch (error) {
-    if (error instanceof Refusal || !(error instanceof Error)) throw error;
-    const cause = error.message || ("code" in error ? error.code : error.name);
-    throw new Refusal("unavailable", `Cannot open the database that COUNTERSIGN_DATABASE_URL names: ${cause}.`);
+    throw cannotOpen(error);
   } finally {
-    await client?.end();
+    await client.end();
   }
 }
 

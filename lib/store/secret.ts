@@ -11,6 +11,11 @@ export function deriveKey(secret: string, purpose: Purpose): Buffer {
   return Buffer.from(hkdfSync("sha256", secret, "countersign", purpose, 32));
 }
 
+/** Tells whether two secrets are the same, and nothing else about them. */
+export function secretCheckOf(secret: string): string {
+  return deriveKey(secret, "check").toString("hex");
+}
+
 export function cannotWrite(folder: string): Refusal {
   return new Refusal(
     "unavailable",

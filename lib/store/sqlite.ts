@@ -90,7 +90,7 @@ async function connect(file: string, { readonly }: { readonly: boolean }) {
   return { client, connection, prepare: (statement: string) => statements.memo(statement) };
 }
 
-async function prepareFile(folder: string): Promise<string> {
+export function createSqliteFile(folder: string): string {
   const file = join(folder, "countersign.db");
   prepareDataFolder(folder);
   try {
@@ -99,6 +99,11 @@ async function prepareFile(folder: string): Promise<string> {
   } catch (error) {
     if (!(error instanceof Error && "code" in error && error.code === "EEXIST")) throw cannotWrite(folder);
   }
+  return file;
+}
+
+async function prepareFile(folder: string): Promise<string> {
+  const file = createSqliteFile(folder);
   try {
     // Switching to WAL ignores the busy timeout, so simultaneous first starts must try again.
     const shouldRetry = ({ error }: { error: Error }) =>

@@ -12,6 +12,8 @@ export interface Store extends Database {
   /** Where people reach this installation. */
   url: string;
   clock: Clock;
+  /** The database did not answer when it was last asked. */
+  isAway: boolean;
   feed: Feed;
   search: SearchIndex;
   singletons: Map<string, unknown>;

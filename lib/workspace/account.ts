@@ -41,7 +41,7 @@ export async function replacePassword(
   change: { email: string; passwordHash: string; author: Pick<NewEvent, "actor" | "door">; keepSession?: string },
 ): Promise<void> {
   const where = { email: change.email };
-  await db.user.update({ where, data: { passwordHash: change.passwordHash } });
+  await db.user.update({ where, data: { passwordHash: change.passwordHash, identity: null } });
   await db.session.deleteMany({ where: { ...where, id: { not: change.keepSession ?? "" } } });
   await db.link.deleteMany({ where: { ...where, role: null } });
   logInEach(homes, { type: "member.password_changed", ...change.author, data: where });
@@ -71,7 +71,7 @@ export async function setPassword(store: Store, actor: Actor, input: unknown): P
   await withAccount(store, fields.email, (transaction, homes) => replacePassword(transaction, homes, change));
 }
 
-export async function hasPassword(store: Store, address: string): Promise<boolean> {
+export async function signInMethodOf(store: Store, address: string): Promise<"password" | "provider" | null> {
   const user = await store.read.user.findUnique({ where: { email: address } });
-  return Boolean(user?.passwordHash);
+  return user?.identity ? "provider" : user?.passwordHash && store.config.hasPasswords ? "password" : null;
 }

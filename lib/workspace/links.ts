@@ -11,7 +11,7 @@ import { byPerson, replacePassword, withAccount } from "./account";
 import { administer, logAction } from "./administer";
 import { mintCredential } from "./credentials";
 import { addMembership, emailInput, memberInput, requireMember } from "./members";
-import { hashPassword, password } from "./passwords";
+import { hashPassword, password, requirePasswords } from "./passwords";
 import { checkPassword } from "./throttle";
 
 const INVITATION_LIFETIME = 7 * DAY;
@@ -50,15 +50,19 @@ export function cancelInvitation(store: Store, actor: Actor, input: unknown): Pr
 export function issuePasswordReset(store: Store, actor: Actor, input: unknown): Promise<string> {
   return administer(store, actor, "administer", async (workspace, snapshot) => {
     const { email } = parseInput(emailInput, input);
+    requirePasswords(store);
     requireMember(snapshot, email);
-    if (actor.type !== "operator") await requireNoOtherWorkspace(workspace.db, workspace.id, email);
+    if (actor.type !== "operator") await requireAdminMaySetPassword(workspace.db, workspace.id, email);
     logAction(workspace, actor, "member.reset_issued", { email });
     return issue(workspace, actor, email, null);
   });
 }
 
 /** Whoever sets a password can enter all of the account's workspaces, and an Admin answers for only one. */
-async function requireNoOtherWorkspace(db: Db, workspaceId: number, email: string): Promise<void> {
+async function requireAdminMaySetPassword(db: Db, workspaceId: number, email: string): Promise<void> {
+  // It would also be a way round the provider's own checks.
+  if ((await db.user.findUnique({ where: { email } }))?.identity)
+    throw new Refusal("forbidden", `${email} uses single sign-on, and has no password.`);
   if ((await db.member.count({ where: { email, workspaceId: { not: workspaceId } } })) === 0) return;
   throw new Refusal(
     "forbidden",
@@ -85,6 +89,7 @@ export async function describeLink(store: Store, token: string) {
 }
 
 export async function redeemLink(store: Store, input: unknown): Promise<{ email: string; workspace: string }> {
+  requirePasswords(store);
   const typed = parseInput(z.object({ token: text, password }), input);
   const { email, role, workspaceId, needsCurrentPassword } = await findLink(store.read, typed.token, store.clock.now());
   if (needsCurrentPassword && !(await checkPassword(store, email, typed.password, "invitation")).matches) {
@@ -101,7 +106,7 @@ export async function redeemLink(store: Store, input: unknown): Promise<{ email:
       if (link.needsCurrentPassword !== needsCurrentPassword) {
         throw new Refusal("conflict", "Your account has just changed. Open the link again.");
       }
-      if (passwordHash && link.issuedBy !== null) await requireNoOtherWorkspace(transaction.db, workspaceId, email);
+      if (passwordHash && link.issuedBy !== null) await requireAdminMaySetPassword(transaction.db, workspaceId, email);
       if (role) {
         const person: Person = { type: "user", door: "browser", workspaceId, email, role, credential: null };
         await addMembership(workspace, person, email, role);

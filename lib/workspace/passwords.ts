@@ -1,5 +1,7 @@
 import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
 import { text } from "../core/fields";
+import { Refusal } from "../core/refusal";
+import type { Store } from "../store/store";
 
 export const password = text.min(8, "Use at least 8 characters.").max(1_000, "Use at most 1,000 characters.");
 
@@ -25,4 +27,8 @@ export async function passwordMatches(typed: string, hash: string | null | undef
   const [, N = COST.N, r = COST.r, p = COST.p, salt = "", key] = hash?.split("$") ?? [];
   const stretched = await stretch(typed, salt, { N: Number(N), r: Number(r), p: Number(p) });
   return key !== undefined && timingSafeEqual(stretched, Buffer.from(key, "hex"));
+}
+
+export function requirePasswords({ config }: Store): void {
+  if (!config.hasPasswords) throw new Refusal("forbidden", "Passwords are turned off here. Use single sign-on.");
 }

@@ -4,6 +4,7 @@ import { email, parseInput, text } from "../core/fields";
 import { Refusal } from "../core/refusal";
 import { shorten, storable } from "../core/text";
 import { DAY } from "../core/time";
+import type { Db } from "../store/database";
 import type { Store } from "../store/store";
 import { byPerson, logInEach, withAccount } from "./account";
 import { checkPassword } from "./throttle";
@@ -37,20 +38,25 @@ export async function signIn(store: Store, input: unknown, visitor: Visitor): Pr
     logInEach(homes, { type, ...byPerson(user.email), data: { address: visitor.address } });
     if (!succeeded) return null;
 
-    const now = store.clock.now();
-    await db.session.deleteMany({ where: { email: user.email, expiresAt: { lte: new Date(now) } } });
-    return db.session.create({
-      data: {
-        id: randomUUID(),
-        email: user.email,
-        browser: storable(shorten(visitor.browser, 300)),
-        createdAt: new Date(now),
-        expiresAt: new Date(now + SESSION_LIFETIME),
-      },
-    });
+    return openSession(store, db, user.email, visitor);
   });
   if (!session) throw wrongCredentials();
-  return { id: session.id, email: session.email };
+  return session;
+}
+
+export async function openSession(store: Store, db: Db, address: string, visitor: Visitor): Promise<Session> {
+  const now = store.clock.now();
+  await db.session.deleteMany({ where: { email: address, expiresAt: { lte: new Date(now) } } });
+  return db.session.create({
+    data: {
+      id: randomUUID(),
+      email: address,
+      browser: storable(shorten(visitor.browser, 300)),
+      createdAt: new Date(now),
+      expiresAt: new Date(now + SESSION_LIFETIME),
+    },
+    select: { id: true, email: true },
+  });
 }
 
 /** Looked up on every request: a cookie alone would outlive a removal. */

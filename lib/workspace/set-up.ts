@@ -13,7 +13,7 @@ import { addMembership } from "./members";
 import { hashPassword, password } from "./passwords";
 import { DEFAULT_WORKSPACE, lockOrInsert, logCreation } from "./workspaces";
 
-const setUpInput = z.object({ token: text, email, password, workspace: optional(name) });
+const setUpInput = z.object({ token: text, email, workspace: optional(name) });
 
 /**
  * Derived, so every node and every restart prints the same link. It dies with the first Admin, and one always
@@ -40,7 +40,8 @@ export async function setUp(store: Store, input: unknown): Promise<Person> {
   if (!isSetUpToken(store, fields.token)) {
     throw new Refusal("forbidden", "Open the set-up link that the server printed when it started.");
   }
-  const passwordHash = await hashPassword(fields.password);
+  const passwordHash =
+    store.config.hasPasswords && (await hashPassword(parseInput(z.object({ password }), input).password));
   const workspaceName = fields.workspace ?? "Default";
 
   return write(store, async (transaction) => {
@@ -63,7 +64,8 @@ export async function setUp(store: Store, input: unknown): Promise<Person> {
     if (fields.workspace) await db.workspace.update({ where: { id: workspace.id }, data: { name: fields.workspace } });
     await db.member.deleteMany({ where: { workspaceId: workspace.id, email: admin.email } });
     await addMembership(workspace, admin, admin.email, "admin");
-    await replacePassword(transaction, [], { email: admin.email, passwordHash, author: byPerson(admin.email) });
+    if (passwordHash)
+      await replacePassword(transaction, [], { email: admin.email, passwordHash, author: byPerson(admin.email) });
     return admin;
   });
 }

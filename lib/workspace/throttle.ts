@@ -4,7 +4,7 @@ import { Refusal } from "../core/refusal";
 import { plural } from "../core/text";
 import { MINUTE, SECOND } from "../core/time";
 import { perStore, type Store } from "../store/store";
-import { passwordMatches } from "./passwords";
+import { passwordMatches, requirePasswords } from "./passwords";
 
 /** The tighter limit is for one source, so a stranger cannot lock someone out with a handful of guesses. */
 const limitersOf = perStore("password-throttle", () => ({
@@ -14,6 +14,7 @@ const limitersOf = perStore("password-throttle", () => ({
 
 /** The one place where a password is tested. Attempts count before the test, so parallel guesses gain nothing. */
 export async function checkPassword(store: Store, email: string, typed: string, source: string) {
+  requirePasswords(store);
   const user = await store.read.user.findUnique({ where: { email } });
   const { fromOneSource, fromAnywhere } = limitersOf(store);
   // With the hash in the key, a password reset also lifts the throttle.

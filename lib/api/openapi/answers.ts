@@ -58,6 +58,7 @@ const execution = z.object({
 
 const proposal = summary.extend({
   status_reason: words,
+  restored_from: time.nullable().describe("The time of a backup that it was restored from. It may have run since."),
   follows: z.object({ id: z.int(), as: z.enum(["takeover", "possible_duplicate", "undo"]) }).nullable(),
   envelope: object.describe("As it was sent, or as a reviewer edited it."),
   changes: z.array(object),

@@ -13,7 +13,7 @@ const documentAt = async ({ url }, name) => (await fetch(`${url}/api/v1/${name}`
 test("the document is valid OpenAPI 3.1, and has every route and no other", async ({ api }) => {
   const document = await documentAt(api, "openapi.json");
   const routed = Object.entries(ROUTES)
-    .filter(([path]) => path !== "/api/mcp")
+    .filter(([path]) => path !== "/api/mcp" && path !== "/metrics")
     .flatMap(([path, handlers]) =>
       Object.keys(handlers).map((method) => `${method} ${path.replace(/\[\.*(\w+)\]/g, "{$1}")}`),
     );

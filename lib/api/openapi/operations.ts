@@ -100,6 +100,7 @@ export const OPERATIONS: Record<string, Operation> = {
     answer: "export",
   },
   "GET /api/v1/health": { id: "health", summary: "Whether the server is up", answer: "Status", isOpen: true },
+  "GET /api/v1/ready": { id: "ready", summary: "Whether this node can serve", answer: "Status", isOpen: true },
   "GET /api/v1/openapi.json": { id: "getOpenApi", summary: "This document", answer: "Document", isOpen: true },
   "GET /api/v1/envelope.schema.json": {
     id: "getEnvelopeSchema",

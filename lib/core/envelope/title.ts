@@ -1,3 +1,4 @@
+import { PLAN_TARGET } from "../targets/staging";
 import { sentenceCase, shorten } from "../text";
 import type { Envelope } from "./schema";
 
@@ -8,7 +9,8 @@ export function titleOf(envelope: Envelope): string {
   const { name, operation } = envelope.target_system;
   const record = recordLabel(envelope);
   const made = `${sentenceCase(operation)} ${record ? `for ${record}` : `in ${name}`}`;
-  return shorten(envelope.summary?.trim() ?? made, TITLE_LENGTH);
+  const planned = name === PLAN_TARGET ? String(envelope.plan?.summary) : undefined;
+  return shorten((envelope.summary ?? planned)?.trim() ?? made, TITLE_LENGTH);
 }
 
 export function recordLabel({ affected_record: record }: Pick<Envelope, "affected_record">): string | null {

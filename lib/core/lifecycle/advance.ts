@@ -15,6 +15,8 @@ import type { Resend } from "./resend";
 import { resend } from "./resend";
 import type { Resolve } from "./resolve";
 import { resolve } from "./resolve";
+import type { Restored } from "./restored";
+import { restored } from "./restored";
 import { type Revise, revise } from "./revise";
 import { canMove } from "./status";
 import { markCallback } from "./waiting";
@@ -41,6 +43,7 @@ export type Command =
   | Start
   | Finish
   | Resend
+  | Restored
   | Defer
   | Checked
   | Settle
@@ -52,7 +55,8 @@ export type Command =
  */
 export function advance(proposal: Proposal, actor: Actor, command: Command, context: Context) {
   const draft = new Draft(proposal, context);
-  catchUp(draft);
+  // Catching up would call an approval expired, and so not run, when it may have run since the backup.
+  if (command.type !== "restored") catchUp(draft);
   try {
     run(draft, actor, command.type, command);
     return { draft, refusal: null };
@@ -77,6 +81,7 @@ const HANDLERS: { [Type in keyof Commands]: (draft: Draft, actor: Actor, command
   start,
   finish,
   resend,
+  restored,
   defer,
   checked,
   settle,

@@ -42,7 +42,12 @@ export function decide(draft: Draft, actor: Actor, { verdict, hash, reason, inBu
   if (why) throw refuse(proposal, "forbidden", why);
   requireHash(proposal, hash);
 
-  const caution = inBulk && verdict === "approve" && whyCautious({ ...proposal.policy, ...proposal.revision });
+  const caution =
+    inBulk &&
+    verdict === "approve" &&
+    (proposal.restoredFrom
+      ? "It was restored from a backup, and may have run."
+      : whyCautious({ ...proposal.policy, ...proposal.revision }));
   if (caution) throw refuse(proposal, "forbidden", `${caution} Approve it from its card.`);
 
   const logged = draft.events.length;

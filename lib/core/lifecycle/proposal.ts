@@ -116,6 +116,8 @@ export interface Proposal extends Binding {
   /** Of the rows that made it stale. */
   driftHash: string | null;
   comments: number;
+  /** The time of the backup that it was last restored from while open. */
+  restoredFrom?: number;
 }
 
 /** The attempt known to have had its effect, whatever the status says. */

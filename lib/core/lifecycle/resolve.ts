@@ -18,7 +18,9 @@ export interface Resolve {
 
 /** A guess that a commit failed would let a later revision repeat one that its receipt has yet to show. */
 export function awaitsReceipt(proposal: Proposal, policy: Policy): boolean {
-  return proposal.revision.executor === "sql" && capabilityOf(proposal, policy) !== undefined;
+  return (
+    proposal.revision.executor === "sql" && proposal.runAt !== null && capabilityOf(proposal, policy) !== undefined
+  );
 }
 
 export function resolve(draft: Draft, actor: Actor, { outcome, reason, hash }: Resolve): void {

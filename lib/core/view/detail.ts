@@ -39,6 +39,7 @@ export function detailOf(proposal: Proposal, setting: Setting) {
   const { policy, decision, checks } = proposal;
   return Object.assign(summaryOf(proposal, setting), {
     status_reason: proposal.note,
+    restored_from: proposal.restoredFrom === undefined ? null : iso(proposal.restoredFrom),
     follows: proposal.follows,
     changes_source: isRead(proposal.revision.executor) ? "target" : "agent",
     target_kind: proposal.revision.executor,

@@ -34,7 +34,7 @@ export function summaryOf(proposal: Proposal, setting: Setting) {
     principal: proposal.principal,
     target: proposal.target,
     operation: revision.operation,
-    record: revision.record,
+    record: revision.files ? revision.recordId : revision.record,
     risk: policy.risk,
     reversible: revision.reversible,
     edited: revision.edited,

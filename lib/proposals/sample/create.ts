@@ -5,10 +5,11 @@ import { createKey } from "../../workspace/keys";
 import { allWorkspaces, createWorkspace } from "../../workspace/workspaces";
 import { claimProposal } from "../claim";
 import { decideProposal } from "../decide";
+import { editFile } from "../files";
 import { reportResult } from "../report";
 import { submitProposal } from "../submit";
 import { connectBilling } from "./billing";
-import { type Sample, samples } from "./envelopes";
+import { type Sample, samples, TEAM_NOTES } from "./envelopes";
 
 const SLUG = "sample";
 
@@ -18,13 +19,20 @@ export async function createSampleWorkspace(store: Store, creator: Person): Prom
   const { id: workspaceId } = await createWorkspace(store, creator, { slug: SLUG, name: "Sample workspace" });
   const admin = { ...creator, workspaceId };
   await connectBilling(store, admin);
+  await editFile(store, admin, TEAM_NOTES);
   const agents = new Map<string, Actor>();
 
   for (const sample of samples(store.clock.now())) {
     // The keys are never shown, so nobody can use them afterwards.
     const agent =
       agents.get(sample.agent) ??
-      (await authenticate(store, await createKey(store, admin, { agent: sample.agent, tenant: "northwind" })));
+      (await authenticate(
+        store,
+        await createKey(store, admin, {
+          agent: sample.agent,
+          ...(sample.agent === "notes-agent" ? { scopes: ["files:propose"] } : { tenant: "northwind" }),
+        }),
+      ));
     agents.set(sample.agent, agent);
     await play(store, sample, agent, admin);
   }

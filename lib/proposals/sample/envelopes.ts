@@ -7,7 +7,9 @@ export interface Sample {
   story?: "executed" | "rejected" | "unknown";
 }
 
-const TEAM_NOTES = `# Team preferences
+export const TEAM_NOTES = {
+  path: "memory/team.md",
+  text: `# Team preferences
 
 ## Releases
 - Ship on Tuesdays and Thursdays, before 15:00.
@@ -15,7 +17,8 @@ const TEAM_NOTES = `# Team preferences
 
 ## Reviews
 - One approval is enough for documentation.
-`;
+`,
+};
 
 /** Made-up proposals, oldest first, that between them show each kind of card. */
 export function samples(now: number): Sample[] {
@@ -76,17 +79,12 @@ export function samples(now: number): Sample[] {
       envelope: {
         summary: "Update the team's preferences",
         reason: "Monday's meeting moved the release days.",
-        target_system: { name: "wiki", operation: "edit_page" },
-        action: { path: "memory/team.md" },
-        affected_record: { type: "page", id: "memory/team.md" },
-        changes: [
-          {
-            kind: "file",
-            path: "memory/team.md",
-            before: TEAM_NOTES,
-            after: `${TEAM_NOTES.replace("Tuesdays and Thursdays", "Mondays and Wednesdays")}- Schema changes need two.\n`,
-          },
-        ],
+        target_system: { name: "files", operation: "write" },
+        action: {
+          path: TEAM_NOTES.path,
+          base_version: 1,
+          text: `${TEAM_NOTES.text.replace("Tuesdays and Thursdays", "Mondays and Wednesdays")}- Schema changes need two.\n`,
+        },
         source_evidence: [{ type: "meeting_notes", id: "week 9", summary: "Releases move a day earlier." }],
         approval: expiring(21),
       },

@@ -2,12 +2,14 @@ CREATE TABLE "Installation" (
   "id" INTEGER NOT NULL PRIMARY KEY,
   "nonce" TEXT NOT NULL,
   "secretCheck" TEXT NOT NULL,
-  "url" TEXT
+  "url" TEXT,
+  "behindSince" TIMESTAMP(3)
 );
 
 CREATE TABLE "User" (
   "email" TEXT NOT NULL PRIMARY KEY,
   "passwordHash" TEXT,
+  "identity" TEXT UNIQUE,
   "createdAt" TIMESTAMP(3) NOT NULL
 );
 

@@ -2,12 +2,14 @@ CREATE TABLE "Installation" (
   "id" INTEGER NOT NULL PRIMARY KEY,
   "nonce" TEXT NOT NULL,
   "secretCheck" TEXT NOT NULL,
-  "url" TEXT
+  "url" TEXT,
+  "behindSince" DATETIME
 );
 
 CREATE TABLE "User" (
   "email" TEXT NOT NULL PRIMARY KEY,
   "passwordHash" TEXT,
+  "identity" TEXT UNIQUE,
   "createdAt" DATETIME NOT NULL
 );
 

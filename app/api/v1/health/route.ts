@@ -1,8 +1,5 @@
 import { json } from "@/lib/api/respond";
 import { openRoute } from "@/lib/api/route";
-import { checkHealth } from "@/lib/store/outage";
 
-export const GET = openRoute(async (store) => {
-  await checkHealth(store);
-  return json('{"status":"ok"}');
-});
+/** Says only that the process is alive, since restarting it would not bring a database back. */
+export const GET = openRoute(async () => json('{"status":"ok"}'));

@@ -1,0 +1,3 @@
+import base from "../playwright.config.js";
+
+export default { ...base, testIgnore: [], outputDir: "../../test-results", timeout: 240_000 };
