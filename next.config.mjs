@@ -7,6 +7,8 @@ export default {
   serverExternalPackages: ["kysely", "mysql2"],
   images: { unoptimized: true },
   experimental: {
+    // Most nodes never serve most pages.
+    preloadEntriesOnStart: false,
     // An edited envelope may be 8 MB, and grows when it is sent as a string.
     serverActions: { bodySizeLimit: "17mb" },
   },

@@ -17,6 +17,8 @@ import { startPages } from "./pages";
 
 /** Longer than proxies and clients keep idle connections, so it is never the server that closes one under them. */
 const KEEP_ALIVE = 75 * SECOND;
+/** After a restart, every waiting agent connects again at once. */
+const BACKLOG = 4_096;
 const DRAIN_TIME = 10 * SECOND;
 
 export async function serve(config: Config): Promise<void> {
@@ -66,7 +68,7 @@ export async function serve(config: Config): Promise<void> {
 
 async function listen(server: Server, { host, port }: Config): Promise<number> {
   try {
-    await once(server.listen(port, host), "listening");
+    await once(server.listen({ port, host, backlog: BACKLOG }), "listening");
   } catch (error) {
     const code = error instanceof Error && "code" in error ? error.code : error;
     const problem =

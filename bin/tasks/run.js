@@ -115,7 +115,10 @@ const TASKS = {
       );
     }
     const bench = (/** @type {string} */ url) =>
-      run(["node", "e2e/bench/run.js", ...args], { env: { ...env, COUNTERSIGN_TEST_POSTGRES: url }, isResult: true });
+      run(["node", `e2e/bench/${args.includes("--large") ? "scale" : "run"}.js`], {
+        env: { ...env, COUNTERSIGN_TEST_POSTGRES: url },
+        isResult: true,
+      });
     await (args.includes("--postgres") ? withPostgres({ durable: true }, bench) : bench(""));
   },
 };

@@ -3,19 +3,15 @@ import { launchOptions } from "../support/chromium.js";
 import { signIn } from "../support/fixtures.js";
 import { settingsWith } from "./envelopes.js";
 import { median } from "./load.js";
+import { alongside, inMs, inSeconds, medianTime, report, timed, whole } from "./measure.js";
 
-async function milliseconds(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-/** Times, inside the page, from a key press until another card has been painted. */
-function pressAndWait(key) {
-  const shown = () => document.querySelector("article")?.ariaLabel;
+/** Times, inside the page, from a key press until what `selector` finds has changed. */
+function pressAndWait([key, selector]) {
+  const shown = () => document.querySelector(selector)?.textContent;
   const [before, start] = [shown(), performance.now()];
-  document.dispatchEvent(new KeyboardEvent("keydown", { key, code: `Key${key.toUpperCase()}`, bubbles: true }));
-  document.dispatchEvent(new KeyboardEvent("keyup", { key, code: `Key${key.toUpperCase()}`, bubbles: true }));
+  for (const type of ["keydown", "keyup"]) {
+    document.dispatchEvent(new KeyboardEvent(type, { key, code: `Key${key.toUpperCase()}`, bubbles: true }));
+  }
   return new Promise((resolve) => {
     const look = () =>
       shown() && shown() !== before ? resolve(performance.now() - start) : requestAnimationFrame(look);
@@ -31,44 +27,62 @@ export async function signInTo(browser, url) {
   return page;
 }
 
-export async function timeBrowser(url, report) {
+export async function timeBrowser(url) {
   const browser = await chromium.launch(launchOptions);
   try {
     const page = await signInTo(browser, url);
-    const [loads, moves, probes] = [[], [], []];
-    for (let count = 0; count < 9; count++) {
-      loads.push(
-        await milliseconds(() =>
-          page
-            .goto(`${url}/w/default/proposals`)
-            .then(() => page.waitForFunction(() => document.querySelector("article"))),
-        ),
-      );
-      await page.waitForTimeout(300);
-      moves.push(await page.evaluate(pressAndWait, "j"));
-    }
+    const open = (query = "") =>
+      page
+        .goto(`${url}/w/default/proposals${query}`)
+        .then(() => page.waitForFunction(() => document.querySelector("article")));
     console.log("\nIn the browser:");
-    report("inbox, to its first card", `${median(loads).toFixed(0)} ms`);
-    report("next card, after j", `${median(moves).toFixed(0)} ms`);
+    report("inbox, to its first card", inMs(await medianTime(9, () => open())));
+
+    const [moves, decisions] = [[], []];
+    for (let count = 0; count < 9; count++) {
+      await page.waitForTimeout(600);
+      moves.push(await page.evaluate(pressAndWait, ["j", "article h2"]));
+      await page.waitForTimeout(300);
+      decisions.push(await page.evaluate(pressAndWait, ["a", "main > [role=status]"]));
+    }
+    report("next card, after j", inMs(median(moves)));
+    report("a decision confirmed, after a", inMs(median(decisions)));
+
+    const cold = await browser.newPage({ storageState: await page.context().storageState() });
+    await cold.goto(`${url}/w/default/proposals`, { waitUntil: "networkidle" });
+    const scripts = await cold.evaluate(() =>
+      performance
+        .getEntriesByType("resource")
+        .filter(({ name }) => name.endsWith(".js"))
+        .map(({ encodedBodySize }) => encodedBodySize),
+    );
+    report("compressed script in a first load", `${whole(scripts.reduce((a, b) => a + b) / 1000)} KB`);
+    await cold.close();
+
+    await page.goto(`${url}/w/default/proposals?group=agent`);
+    await page.getByText("Only the first 1,000").waitFor();
+    await page.getByLabel("Select all of").check();
+    await page.keyboard.press("a");
+    const approveAll = page.getByRole("button", { name: "Approve 1,000" });
+    await approveAll.waitFor();
+    report(
+      "approve 1,000 in bulk",
+      inMs(
+        await timed(() =>
+          approveAll.click().then(() => page.getByRole("heading", { name: "Approved 1,000" }).waitFor()),
+        ),
+      ),
+    );
 
     await page.goto(`${url}/w/default/settings/policy`);
     await page.getByLabel("Settings, as YAML").fill(settingsWith(100));
-    let isOver = false;
-    const replay = milliseconds(async () => {
+    const replay = await alongside(url, async () => {
       await page.getByRole("button", { name: "Replay on past proposals" }).click();
-      await page.getByRole("progressbar").waitFor();
       await page.getByRole("heading", { name: "Replay" }).waitFor({ timeout: 600_000 });
-    }).finally(() => {
-      isOver = true;
     });
-    while (!isOver) {
-      probes.push(await milliseconds(() => fetch(`${url}/api/v1/health`).then((response) => response.text())));
-      await new Promise((resolve) => setTimeout(resolve, 20));
-    }
-    report("replay of everything stored, 100 rules", `${((await replay) / 1000).toFixed(1)} s`);
     report(
-      "other requests meanwhile",
-      `median ${median(probes).toFixed(0)} ms, slowest ${Math.max(...probes).toFixed(0)} ms`,
+      "replay of everything stored, 100 rules",
+      `${inSeconds(replay.time)}; other requests: median ${inMs(replay.median)}, slowest ${inMs(replay.slowest)}`,
     );
   } finally {
     await browser.close();

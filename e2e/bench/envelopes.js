@@ -20,9 +20,13 @@ export function envelope(number) {
     })),
     risk_class: "review",
     state_rechecks: [{ condition: "charge_not_disputed", source: "payments" }],
-    rollback: { reversible: false },
+    rollback: { reversible: true },
     idempotency_key: randomUUID(),
   });
+}
+
+export function submissions(count) {
+  return Array.from({ length: count }, (_none, index) => ({ path: "/api/v1/proposals", body: envelope(index) }));
 }
 
 /** Every rule selects the benchmark's envelopes, so all of their conditions are evaluated for each. */
