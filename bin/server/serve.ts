@@ -12,6 +12,7 @@ import { checkDatabase } from "@/lib/store/watch";
 import { needsSetUp, setUpLink } from "@/lib/workspace/set-up";
 import { API_PATH, serveApi } from "./api";
 import { runBackgroundWork } from "./background";
+import { heavyLane, isHeavy } from "./heavy";
 import { observerFor } from "./observe";
 import { startPages } from "./pages";
 
@@ -36,11 +37,12 @@ export async function serve(config: Config): Promise<void> {
   const announced = announceUrl(store, config.url ?? address);
   serveStore(store);
 
+  const heavy = heavyLane(store);
   const pages = startPages(store, config.host, port);
   server.on("request", (request, response) => {
     observe?.(request, response);
     const served = API_PATH.test(request.url ?? "")
-      ? serveApi(request, response)
+      ? (isHeavy(request) ? heavy.serve : serveApi)(request, response)
       : pages.then((servePage) => servePage(request, response));
     served.catch((error) => {
       log.error({ err: error }, "A response failed");
@@ -61,6 +63,7 @@ export async function serve(config: Config): Promise<void> {
   stopping.abort();
   store.feed.drain();
   await Promise.all([drain(server), background]);
+  await heavy.stop();
   await store.close();
   // Next keeps timers of its own.
   process.exit(0);

@@ -25,7 +25,7 @@ async function bundleCommand() {
   rmSync(join(ROOT, "dist"), { recursive: true, force: true });
   await build({
     absWorkingDir: ROOT,
-    entryPoints: ["bin/cli.ts"],
+    entryPoints: { cli: "bin/cli.ts", "heavy-thread": "bin/server/heavy-thread.ts" },
     outdir: "dist",
     bundle: true,
     splitting: true,

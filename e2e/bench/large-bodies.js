@@ -1,4 +1,8 @@
-import { load, median } from "./load.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import { request } from "undici";
+import { client } from "../support/installation.js";
+import { envelope } from "./envelopes.js";
+import { median } from "./load.js";
 import { alongside, inMs, report } from "./measure.js";
 
 const SIZE = 8_300_000;
@@ -20,20 +24,29 @@ const SHAPES = {
   "4,000,000 numbers": () => `"action":{"items":${repeated("7")}}`,
 };
 
-/** The longest that any other request waits while the server takes in, and then indexes, a body of the largest size. */
+/** The longest that a read, and a write to the same workspace, wait while the server takes in and indexes the largest body. */
 export async function timeStalls(url, key, settled) {
+  const write = () => client(url, key).propose(envelope(1));
   for (const [shape, fields] of Object.entries(SHAPES)) {
-    const stalls = [];
-    for (let count = 0; count < 3; count++) {
+    const [reads, writes] = [[], []];
+    for (let count = 0; count < 6; count++) {
       const body = Buffer.from(
-        `{"target_system":{"name":"big","operation":"load"},"idempotency_key":"${shape} ${count}",${fields()}}`,
+        `{"target_system":{"name":"stripe","operation":"load"},"idempotency_key":"${shape} ${count}",${fields()}}`,
       );
-      const { slowest } = await alongside(url, async () => {
-        await load(url, key, [{ path: "/api/v1/proposals", body }], { status: 201, connections: 1 });
-        await settled();
-      });
-      stalls.push(slowest);
+      async function send() {
+        // The answer is left as bytes, or decoding it would hold up this process's own probes.
+        const { statusCode, body: answer } = await request(`${url}/api/v1/proposals`, {
+          method: "POST",
+          headers: { authorization: `Bearer ${key}` },
+          body,
+        });
+        await answer.dump({ limit: 4 * SIZE });
+        if (statusCode !== 201) throw new Error(`${shape} answered ${statusCode}`);
+        await sleep(1_200);
+      }
+      await settled();
+      (count % 2 ? writes : reads).push((await alongside(url, send, count % 2 ? write : undefined)).slowest);
     }
-    report(`longest stall by 8 MB: ${shape}`, inMs(median(stalls)));
+    report(`longest stall by 8 MB: ${shape}`, `reads ${inMs(median(reads))}, writes ${inMs(median(writes))}`);
   }
 }

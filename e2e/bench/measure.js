@@ -23,14 +23,18 @@ export async function medianTime(count, work) {
 }
 
 /** How long other requests take while `work` runs. */
-export async function alongside(url, work) {
+export async function alongside(
+  url,
+  work,
+  probe = () => fetch(`${url}/api/v1/ready`).then((response) => response.text()),
+) {
   let isOver = false;
   const time = timed(work).finally(() => {
     isOver = true;
   });
   const probes = [];
   while (!isOver) {
-    probes.push(await timed(() => fetch(`${url}/api/v1/ready`).then((response) => response.text())));
+    probes.push(await timed(probe));
     await sleep(5);
   }
   return { time: await time, median: median(probes), slowest: probes.reduce((a, b) => Math.max(a, b)) };

@@ -73,7 +73,7 @@ try {
   await timeBrowser(url);
   await timeFeatures(installation, url);
   console.log("");
-  await timeStalls(url, key, settled);
+  await timeStalls(url, ruledKey, settled);
   report("countersign key list, which is nearly all start-up", inMs(await medianTime(5, () => run(["key", "list"]))));
 } finally {
   reference.kill();

@@ -1,9 +1,9 @@
 import { systemIn } from "../core/actor";
+import { touchKey } from "../core/envelope/touch-keys";
 import { keyOf } from "../core/files/path";
 import { RECORD_UNCHANGED } from "../core/lifecycle/rechecks";
 import { isAwaitingExecution } from "../core/lifecycle/status";
 import type { LockedWorkspace } from "../store/write";
-import { touchKey } from "./touches";
 import type { Task } from "./writer/batch";
 import { runBatch } from "./writer/batch";
 import { loadById } from "./writer/tables";

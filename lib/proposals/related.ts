@@ -1,11 +1,11 @@
 import type { Change } from "../core/envelope/changes";
+import { touchKey } from "../core/envelope/touch-keys";
 import type { Thing } from "../core/envelope/touched";
 import { thingOf } from "../core/envelope/touched";
 import type { Proposal } from "../core/lifecycle/proposal";
 import { DAY } from "../core/time";
 import type { Card } from "../core/view/card";
 import type { Store } from "../store/store";
-import { touchKey } from "./touches";
 import { visitDue } from "./worker";
 import { parseState, readProposals, recordKey } from "./writer/tables";
 

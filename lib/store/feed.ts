@@ -58,6 +58,12 @@ export class Feed {
     this.wake(workspaceId);
   }
 
+  /** For when something else in this process may have written. */
+  announceAll(): void {
+    for (const alarm of this.alarms) alarm.ring();
+    for (const id of this.followed.keys()) this.wake(id);
+  }
+
   private wake(workspaceId: number): void {
     const following = this.followed.get(workspaceId);
     if (!following || following.queued) return;

@@ -1,5 +1,6 @@
 import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import Sqlite from "better-sqlite3";
 import { LRUCache } from "lru-cache";
@@ -23,6 +24,10 @@ const WRITER_PRAGMAS = [
 /** For the whole process: waiting for a lock blocks it, so it must never wait for one that it holds itself. */
 const oneAtATime = pLimit(1);
 
+export function isBusy(error: unknown): boolean {
+  return error instanceof Sqlite.SqliteError && error.code.startsWith("SQLITE_BUSY");
+}
+
 export async function openSqlite(folder: string): Promise<Database> {
   const file = await prepareFile(folder);
 
@@ -31,6 +36,22 @@ export async function openSqlite(folder: string): Promise<Database> {
   const writer = await connect(file, { readonly: false });
   const reader = await connect(file, { readonly: true });
   for (const pragma of WRITER_PRAGMAS) writer.connection.pragma(pragma);
+
+  const probe = new Sqlite(file, { timeout: 0 });
+  const [lock, unlock] = [probe.prepare("BEGIN IMMEDIATE"), probe.prepare("ROLLBACK")];
+
+  /** The driver's own wait for another writer would block every read meanwhile. */
+  async function untilUnlocked(): Promise<void> {
+    for (const deadline = performance.now() + BUSY_TIMEOUT; ; await sleep(2)) {
+      try {
+        lock.run();
+        unlock.run();
+        return;
+      } catch (error) {
+        if (!isBusy(error) || performance.now() > deadline) throw error;
+      }
+    }
+  }
 
   function prepared(db: Db, statement: string) {
     if (db === reader.client) return reader.prepare(statement);
@@ -43,9 +64,10 @@ export async function openSqlite(folder: string): Promise<Database> {
     provider: "sqlite",
     read: reader.client,
     transaction: (work) =>
-      oneAtATime(() => {
+      oneAtATime(async () => {
         // A COMMIT that failed can leave its transaction open, and the adapter would then never start another.
         if (writer.connection.inTransaction) writer.connection.exec("ROLLBACK");
+        await untilUnlocked();
         return writer.client.$transaction(work, TRANSACTION_LIMITS);
       }),
     query: async <Result>(db: Db, statement: string, values: SqlValue[]) =>
@@ -63,6 +85,7 @@ export async function openSqlite(folder: string): Promise<Database> {
     async close() {
       await reader.client.$disconnect();
       await oneAtATime(() => writer.client.$disconnect());
+      probe.close();
     },
   };
 }
@@ -106,8 +129,7 @@ async function prepareFile(folder: string): Promise<string> {
   const file = createSqliteFile(folder);
   try {
     // Switching to WAL ignores the busy timeout, so simultaneous first starts must try again.
-    const shouldRetry = ({ error }: { error: Error }) =>
-      error instanceof Sqlite.SqliteError && error.code.startsWith("SQLITE_BUSY");
+    const shouldRetry = ({ error }: { error: Error }) => isBusy(error);
     await pRetry(() => oneAtATime(migrate, file), { shouldRetry, retries: 5, minTimeout: 20, randomize: true });
   } catch (error) {
     if (!(error instanceof Sqlite.SqliteError)) throw error;

@@ -11,6 +11,8 @@ import { executorOf, isRead, PLAN_TARGET, type Staging, withStagedChanges } from
 import type { Change } from "./changes";
 import { planSchema } from "./plan";
 import { type Envelope, envelopeSchema } from "./schema";
+import { searchableIn } from "./searchable";
+import { touchedBy } from "./touch-keys";
 
 /** An envelope as it was sent, beside what the server read from it. */
 export interface SentEnvelope {
@@ -42,6 +44,9 @@ export interface StagedRevision {
   content: RevisionContent;
   envelope: Envelope;
   outdated?: string | undefined;
+  /** Worked out here, so that the writer need not while it holds the lock. */
+  searchable: string;
+  touches: string[];
 }
 
 export function readEnvelope(text: string): SentEnvelope {
@@ -87,6 +92,8 @@ export function stageRevision(
     },
     envelope,
     outdated,
+    searchable: searchableIn(envelope, evidence),
+    touches: touchedBy(changes, binding.tenant),
   };
 }
 

@@ -1,51 +1,15 @@
-import type { Change } from "../../core/envelope/changes";
-import type { RevisionContent } from "../../core/envelope/revision";
-import { parseStored } from "../../core/envelope/revision";
-import { thingOf } from "../../core/envelope/touched";
-import { leavesOf } from "../../core/json/leaves";
-import { stringifyJson } from "../../core/json/stringify";
-import type { Json } from "../../core/json/value";
-import type { Proposal } from "../../core/lifecycle/proposal";
 import { numberIn } from "../../core/lifecycle/reference";
 import { wordsOf } from "../../core/text";
 import type { Follower } from "../../store/follow";
 import { eventsBetween, followOnce } from "../../store/follow";
-import type { SearchEntry } from "../../store/search";
 import type { Store } from "../../store/store";
-import { loadRevision } from "../revisions";
 import { readProposals } from "../writer/tables";
 import type { Columns, Position, Window } from "./positions";
 import { findByColumns, inOrder } from "./positions";
 
 const EVENTS_AT_ONCE = 250;
-const REVISIONS_AT_ONCE = 32;
-const LONGEST_TEXT = 200_000;
 const MOST_WORDS = 12_000;
 const SHORTEST_PREFIX = 3;
-
-/** Nothing of the action or the changes, which may hold secrets. */
-function searchableText({ revision, target, agent }: Proposal, content: RevisionContent): string {
-  const { summary, affected_record: record, source_evidence: cited } = Object(parseStored(content.envelope));
-  const valuesIn = (value: Json = null) =>
-    leavesOf(value).map((leaf) => (typeof leaf.value === "string" ? leaf.value : stringifyJson(leaf.value ?? "")));
-  const things = (parseStored(content.changes) as Change[]).map((change) => thingOf(change)?.id);
-  const read = content.evidence === "[]" ? [] : valuesIn(parseStored(content.evidence));
-  return [
-    revision.title,
-    revision.record,
-    revision.goal,
-    target,
-    revision.operation,
-    agent.name,
-    summary,
-    valuesIn(record),
-    valuesIn(cited),
-    things,
-    read,
-  ]
-    .join(" ")
-    .slice(0, LONGEST_TEXT);
-}
 
 /** Keeps the database's full-text index in step with the log, off the write path. */
 export const indexer: Follower = {
@@ -57,23 +21,28 @@ export const indexer: Follower = {
     const ids = events.flatMap(({ type, proposalId }) =>
       type === "proposal.created" || type === "proposal.revised" ? (proposalId ?? []) : [],
     );
-    const entries: SearchEntry[] = [];
-    const proposals = [...(await readProposals(store, workspaceId, ids)).values()];
-    // A few at a time, since each may be megabytes.
-    for (let start = 0; start < proposals.length; start += REVISIONS_AT_ONCE) {
-      const some = proposals.slice(start, start + REVISIONS_AT_ONCE).map(async (proposal) => {
-        const content = await loadRevision(store, {
-          workspaceId,
-          proposalId: proposal.id,
-          number: proposal.revision.number,
-        });
-        return {
-          id: proposal.id,
-          words: [...new Set(wordsOf(searchableText(proposal, content)))].slice(0, MOST_WORDS),
-        };
-      });
-      entries.push(...(await Promise.all(some)));
-    }
+    const proposals = await readProposals(store, workspaceId, ids);
+    const revisions = await store.query<{ id: number; number: number; searchable: string }>(
+      store.read,
+      `SELECT "proposalId" AS "id", "number", "searchable" FROM "Revision"
+       WHERE "workspaceId" = ? AND "proposalId" IN (SELECT CAST(value AS INTEGER) FROM (${store.listSql}) AS wanted)`,
+      [workspaceId, JSON.stringify(ids)],
+    );
+    const entries = revisions.flatMap(({ id, number, searchable }) => {
+      const proposal = proposals.get(id);
+      if (proposal?.revision.number !== number) return [];
+      const { revision, target, agent } = proposal;
+      const text = [
+        revision.title,
+        revision.record,
+        revision.goal,
+        target,
+        revision.operation,
+        agent.name,
+        searchable,
+      ].join(" ");
+      return { id, words: [...new Set(wordsOf(text))].slice(0, MOST_WORDS) };
+    });
     return { through, save: ({ db }) => store.search.save(db, workspaceId, entries) };
   },
 };

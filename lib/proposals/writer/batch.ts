@@ -12,13 +12,12 @@ import type { Refusal } from "../../core/refusal";
 import type { Row } from "../../store/database";
 import type { LockedWorkspace } from "../../store/write";
 import { asOf, lockedSnapshot, type Snapshot } from "../../workspace/snapshot";
-import { touchedBy } from "../touches";
 import { Ledger } from "./ledger";
 import { reshelve } from "./shelving";
 import { insertRevisions, insertTouches, loadById, loadLatest, type StoredRevision, saveProposals } from "./tables";
 
 /** Reading many large envelopes in a row would stall every other request. */
-const WORTH_A_PAUSE = 100_000;
+export const WORTH_A_PAUSE = 100_000;
 
 export type Task = { actor: Actor; submission: Submission } | { actor: Actor; id: number; command: Command };
 
@@ -157,8 +156,8 @@ class Batch {
     if (staged) {
       this.envelopes.set(proposal.id, staged.envelope);
       const [proposalId, revision] = [proposal.id, proposal.revision.number];
-      this.revisions.push({ proposalId, number: revision, hash: staged.hash, content: staged.content });
-      for (const key of touchedBy(staged.envelope.changes ?? [], proposal.tenant)) {
+      this.revisions.push({ proposalId, number: revision, ...staged });
+      for (const key of staged.touches) {
         this.touches.push({ key, proposalId, revision });
       }
     }

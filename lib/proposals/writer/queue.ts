@@ -1,10 +1,11 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { LIMITS } from "../../core/limits";
+import { valuesOf } from "../../core/policy/cel/variables";
 import { executorAlarmOf } from "../../store/alarm";
 import { isOutage } from "../../store/outage";
 import { perStore, type Store } from "../../store/store";
 import { withWorkspace } from "../../store/write";
-import { type Answer, runBatch, stagedBy, type Task } from "./batch";
+import { type Answer, runBatch, stagedBy, type Task, WORTH_A_PAUSE } from "./batch";
 
 const MAX_TASKS = 128;
 const MAX_GATHERING_TURNS = 8;
@@ -20,6 +21,11 @@ const queuesOf = perStore("writer-queues", () => new Map<number, Job[]>());
 
 /** The only way that a proposal changes. It answers after the commit. */
 export function enqueue(store: Store, task: Task): Promise<Answer> {
+  const staged = stagedBy(task);
+  // Rules would otherwise spend their time on a large envelope under the lock.
+  if (staged && staged.content.envelope.length + staged.content.changes.length > WORTH_A_PAUSE) {
+    valuesOf({ envelope: staged.envelope, agent: "", tenant: null }, ["action", "changes"]);
+  }
   return new Promise((resolve, reject) => {
     const { workspaceId } = task.actor;
     const queue = queuesOf(store).get(workspaceId);

@@ -46,6 +46,7 @@ export interface StoredRevision {
   proposalId: number;
   number: number;
   hash: string;
+  searchable: string;
   content: RevisionContent;
 }
 
@@ -55,6 +56,7 @@ export const insertRevisions = rowInserter<StoredRevision>("Revision", {
   hash: (revision) => revision.hash,
   id: ({ content }) => content.id,
   target: ({ content }) => content.target,
+  searchable: (revision) => revision.searchable,
   evidence: ({ content }) => content.evidence,
   changes: ({ content }) => content.changes,
   envelope: ({ content }) => content.envelope,

@@ -3,7 +3,7 @@ import { SECOND } from "../../core/time";
 import type { SqlValue } from "../database";
 import { placeholders } from "../insert-rows";
 import { APPLIED_VERSION, migrationsUpTo } from "../migrations";
-import { createSqliteFile } from "../sqlite";
+import { createSqliteFile, isBusy } from "../sqlite";
 import type { RawDatabase } from "./chunk";
 import { inCopyOrder, quoted, serverIsRunning } from "./chunk";
 
@@ -28,7 +28,7 @@ export function rawSqlite(folder: string): RawDatabase {
         // Kept until the connection closes, so no server can start meanwhile.
         connection.exec("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT");
       } catch (error) {
-        throw error instanceof Sqlite.SqliteError && error.code.startsWith("SQLITE_BUSY") ? serverIsRunning() : error;
+        throw isBusy(error) ? serverIsRunning() : error;
       }
     },
 

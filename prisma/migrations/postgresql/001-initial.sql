@@ -173,6 +173,7 @@ CREATE TABLE "Revision" (
   "id" TEXT NOT NULL,
   "hash" TEXT NOT NULL,
   "target" TEXT NOT NULL,
+  "searchable" TEXT NOT NULL,
   "evidence" TEXT NOT NULL,
   "changes" TEXT NOT NULL,
   "envelope" TEXT NOT NULL,

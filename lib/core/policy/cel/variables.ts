@@ -42,15 +42,23 @@ export const VARIABLES: Record<string, { type: string; read(facts: Facts): unkno
   claimed: { type: "dyn", read: claimsOf },
 };
 
-const converted = new WeakMap<Facts, Record<string, unknown>>();
+const converted = new WeakMap<object, unknown>();
+const given = new WeakMap<Facts, Record<string, unknown>>();
+
+/** An action may be megabytes, so it is converted once, however often it is classified. */
+function convert(value: unknown): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  if (!converted.has(value)) converted.set(value, toCel(value));
+  return converted.get(value);
+}
 
 /** Each variable is converted when a rule first reads it, and shared by all later rules. */
 export function valuesOf(facts: Facts, names: readonly string[]): Record<string, unknown> {
-  let values = converted.get(facts);
+  let values = given.get(facts);
   if (!values) {
     values = {};
-    converted.set(facts, values);
+    given.set(facts, values);
   }
-  for (const name of names) values[name] ??= toCel(VARIABLES[name]?.read(facts));
+  for (const name of names) values[name] ??= convert(VARIABLES[name]?.read(facts));
   return values;
 }

@@ -1,8 +1,8 @@
-import { shortDigest } from "../core/digest";
-import type { Change } from "../core/envelope/changes";
-import type { Thing } from "../core/envelope/touched";
-import { thingOf } from "../core/envelope/touched";
-import { keyOf } from "../core/files/path";
+import { shortDigest } from "../digest";
+import { keyOf } from "../files/path";
+import type { Change } from "./changes";
+import type { Thing } from "./touched";
+import { thingOf } from "./touched";
 
 /** Two proposals that share a key are after the same thing. */
 export function touchKey({ type, id }: Thing, tenant: string | null): string {

@@ -1,0 +1,83 @@
+import { once } from "node:events";
+import { request as httpRequest, type IncomingMessage, type ServerResponse } from "node:http";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { Worker } from "node:worker_threads";
+import { errorBody } from "@/lib/api/respond";
+import { LIMITS } from "@/lib/core/limits";
+import { MINUTE } from "@/lib/core/time";
+import { log } from "@/lib/store/log";
+import type { Store } from "@/lib/store/store";
+
+/** Parsing, checking and hashing more than this would hold up every other request for a noticeable time. */
+const HEAVY_BYTES = 256 * 1024;
+const IDLE_LIFE = MINUTE;
+
+export function isHeavy({ headers }: IncomingMessage): boolean {
+  const length = Number(headers["content-length"]);
+  return length > HEAVY_BYTES && length <= LIMITS.bodyBytes && headers.authorization !== undefined;
+}
+
+/**
+ * Hands requests with large bodies to a thread that is a node of its own: it has the same routes, on the same
+ * database. It is started by the first such request, and ends when it has been idle.
+ */
+export function heavyLane(store: Store) {
+  let thread: { worker: Worker; port: Promise<number> } | undefined;
+  let underWay = 0;
+  let idle: NodeJS.Timeout | undefined;
+
+  function start() {
+    const worker = new Worker(join(store.config.root, "dist", "heavy-thread.js"), {
+      workerData: { ...store.config, url: store.url },
+    });
+    worker.on("error", (error) => log.error({ err: error }, "The thread for large requests failed"));
+    worker.once("exit", () => {
+      if (thread?.worker === worker) thread = undefined;
+    });
+    return { worker, port: once(worker, "message").then(([port]) => Number(port)) };
+  }
+
+  async function stop(): Promise<void> {
+    const { worker } = thread ?? {};
+    thread = undefined;
+    if (!worker) return;
+    worker.postMessage("stop");
+    await new Promise((resolve) => worker.once("exit", resolve));
+  }
+
+  async function forward(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    thread ??= start();
+    const { method, url: path, headers } = request;
+    const passed = httpRequest({ host: "127.0.0.1", port: await thread.port, method, path, headers });
+    response.once("close", () => passed.destroy());
+    const [answer]: IncomingMessage[] = await once(
+      request.pipe(passed).on("error", () => {}),
+      "response",
+    );
+    store.feed.announceAll();
+    // A refusal may come before the body has been read, and a client that is still sending would never see it.
+    request.unpipe(passed).resume();
+    if (answer) await pipeline(answer, response.writeHead(answer.statusCode ?? 500, answer.headers));
+  }
+
+  async function serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    underWay += 1;
+    clearTimeout(idle);
+    try {
+      await forward(request, response);
+    } catch {
+      request.resume();
+      if (response.headersSent) response.destroy();
+      else
+        response
+          .writeHead(503, { "content-type": "application/json", "retry-after": "2" })
+          .end(errorBody(503, "unavailable", "The server could not finish this request. Try again shortly."));
+    } finally {
+      underWay -= 1;
+      if (underWay === 0) idle = setTimeout(stop, IDLE_LIFE).unref();
+    }
+  }
+
+  return { serve, stop };
+}
