@@ -78,23 +78,15 @@ try {
   for (const size of SIZES) {
     console.log(`\nWith ${whole(size)} stored, filled in ${inSeconds(await timed(() => fillTo(size)))}:`);
     const { created_at: middle } = (await client(url, token).get(`/proposals/${size / 2}`)).body;
-    const filters = [
-      "",
-      "agent=agent-2",
-      "target=crm",
-      "target=rare",
-      "risk=sensitive",
-      `from=${middle}`,
-      `to=${middle}`,
-    ];
+    const filters = ["", "agent=agent-2", "target=crm", "target=rare", "risk=sensitive", "from=MIDDLE", "to=MIDDLE"];
     const queries = ["waiting", "open", "attention", "history"].flatMap((view) =>
       ["newest", "oldest", "expiry", "risk", "priority"].flatMap((sort) =>
         filters.map((filter) => `view=${view}&sort=${sort}&${filter}`),
       ),
     );
     const times = new Map();
-    for (const query of queries) await latency(query, 3);
-    for (const query of queries) times.set(query, await latency(query));
+    for (const query of queries) await latency(query.replace("MIDDLE", middle), 3);
+    for (const query of queries) times.set(query, await latency(query.replace("MIDDLE", middle)));
     timings.push(times);
     report(
       `${queries.length} views, sorts and filters`,
