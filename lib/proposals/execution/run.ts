@@ -1,15 +1,13 @@
 import type { Identity } from "../../core/actor";
 import { nameOf } from "../../core/actor";
-import type { RevisionContent } from "../../core/envelope/revision";
-import { envelopeForRules } from "../../core/envelope/revision";
 import type { JsonObject } from "../../core/json/value";
 import type { Start } from "../../core/lifecycle/execute";
 import type { Proposal } from "../../core/lifecycle/proposal";
 import type { Store } from "../../store/store";
-import type { Run, Subject, Target } from "../../targets/target";
+import type { Run, Target } from "../../targets/target";
 import type { Loaded } from "../present";
 import { present } from "../present";
-import { sourcedRechecks } from "./sources";
+import { sourcedRechecks, subjectOf } from "./sources";
 
 /** A proposal about to be applied: the command that starts it, and what its target is then told. */
 export interface Application<Kind extends Target, Starter = Start> {
@@ -17,10 +15,6 @@ export interface Application<Kind extends Target, Starter = Start> {
   start: Starter;
   target: Kind;
   runFor(started: Proposal): Run;
-}
-
-export function subjectOf({ agent, tenant, principal }: Proposal, content: RevisionContent): Subject {
-  return { agent: agent.name, tenant, principal, envelope: envelopeForRules(content) };
 }
 
 function approverOf({ approvals, decision }: Proposal): string {

@@ -1,3 +1,6 @@
+import type { RevisionContent } from "../../core/envelope/revision";
+import { envelopeForRules } from "../../core/envelope/revision";
+import type { Proposal } from "../../core/lifecycle/proposal";
 import type { DueRecheck, Finding } from "../../core/lifecycle/rechecks";
 import { rechecksOf } from "../../core/lifecycle/rechecks";
 import type { Recheck } from "../../core/policy/rule";
@@ -5,11 +8,15 @@ import { Refusal } from "../../core/refusal";
 import type { Store } from "../../store/store";
 import { askOverHttp } from "../../targets/http/http-source";
 import { requireTarget } from "../../targets/registry";
+import type { Subject } from "../../targets/target";
 import type { Loaded } from "../present";
 import { contentOf, present } from "../present";
-import { subjectOf } from "./run";
 
 type Sourced = DueRecheck & { source: string; target: string | null };
+
+export function subjectOf({ agent, tenant, principal }: Proposal, content: RevisionContent): Subject {
+  return { agent: agent.name, tenant, principal, envelope: envelopeForRules(content) };
+}
 
 /** The re-checks that configured sources answer, each with the target that its source reads, if it reads one. */
 export function sourcedRechecks({ proposal, snapshot }: Loaded): Sourced[] {
