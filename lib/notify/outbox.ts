@@ -2,8 +2,7 @@ import { courierAlarmOf } from "../store/alarm";
 import { rowInserter } from "../store/insert-rows";
 import type { LockedWorkspace } from "../store/write";
 
-export const DELIVERY_KINDS = ["webhook", "callback", "slack", "mail"] as const;
-export type DeliveryKind = (typeof DELIVERY_KINDS)[number];
+export type DeliveryKind = "webhook" | "callback" | "slack" | "mail";
 
 /** Whom deliveries go to: a webhook's name, a callback's prefix or a member's address. */
 export interface LaneKey {

@@ -55,7 +55,12 @@ test("it adds up outcomes and times by agent, goal and rule", async ({ world }) 
 
 test("twenty approvals and no objection suggest a rule that stays within them", async ({ world }) => {
   const propose = (key, cents, currency = "usd") =>
-    world.submit(refund({ idempotency_key: key, action: { cents, currency, order_id: key, note: `n${key}` } }));
+    world.submit(
+      refund({
+        idempotency_key: key,
+        action: { cents, currency, order_id: key, fee: { cents: key % 3 }, note: `n${key}` },
+      }),
+    );
   for (let key = 1; key <= 20; key++) {
     expect((await insightsOf(world)).suggestions).toEqual([]);
     await world.approve(await propose(key, 100 * key));
@@ -65,7 +70,7 @@ test("twenty approvals and no objection suggest a rule that stays within them", 
 
   const draft = await draftSuggestion(world.store, world.admin, kind);
   expect(draft).toContain(
-    'agent == "bot" && action.cents >= 100 && action.cents <= 2000 && action.currency == "usd"\n',
+    'agent == "bot" && action.cents >= 100 && action.cents <= 2000 && action.currency == "usd" && action.fee.cents >= 0 && action.fee.cents <= 2\n',
   );
   await world.settings(draft);
   const statuses = [

@@ -3,8 +3,9 @@ import { z } from "zod";
 import type { Person } from "../core/actor";
 import { readEnvelope } from "../core/envelope/revision";
 import { parseInput, word } from "../core/fields";
+import { leavesOf, pathText } from "../core/json/leaves";
 import type { JsonObject } from "../core/json/value";
-import { fieldOf, isNumber } from "../core/json/value";
+import { isNumber } from "../core/json/value";
 import type { Proposal } from "../core/lifecycle/proposal";
 import { LIMITS } from "../core/limits";
 import { Refusal } from "../core/refusal";
@@ -22,6 +23,7 @@ import { currentSnapshot } from "../workspace/snapshot";
 
 const ENOUGH_APPROVALS = 20;
 const SUGGESTIONS_SHOWN = 5;
+const MOST_BOUNDS = 50;
 const PAGES_SEARCHED = 5;
 /** Ids differ in every proposal, and a range of them bounds nothing. */
 const IS_ID = /(^|_)ids?$|[a-z]Ids?$/;
@@ -52,10 +54,11 @@ export async function suggestionsFor(store: Store, workspaceId: number, onlyAgen
 
 /** Keeps each number within what people approved, and each value that never varied as it was. */
 function boundsOn(actions: JsonObject[]): string[] {
-  return Object.keys(actions[0] ?? {}).flatMap((field) => {
-    const values = actions.map((action) => fieldOf(action, field) ?? null);
-    const [first] = values;
-    const subject = actionField([field]);
+  const fields = actions.map((action) => new Map(leavesOf(action).map(({ path, value }) => [pathText(path), value])));
+  return leavesOf(actions[0] ?? {}).flatMap(({ path, value: first }) => {
+    if (path.length === 0 || path.some((step) => typeof step === "number")) return [];
+    const values = fields.map((byPath) => byPath.get(pathText(path)));
+    const [subject, field] = [actionField(path.map(String)), String(path.at(-1))];
     if (values.every((value) => isNumber(value) && /^-?[\d.]{1,30}$/.test(String(value))) && !IS_ID.test(field)) {
       const sorted = values.map((value) => new Big(String(value))).sort((a, b) => a.cmp(b));
       return `${subject} >= ${sorted[0]?.toFixed()} && ${subject} <= ${sorted.at(-1)?.toFixed()}`;
@@ -103,7 +106,7 @@ export async function draftSuggestion(store: Store, admin: Person, input: unknow
     name: ruleNameFor(agent, operation),
     target,
     operation,
-    when: [`agent == ${JSON.stringify(agent)}`, ...boundsOn(actions).slice(0, 10)].join(" && "),
+    when: [`agent == ${JSON.stringify(agent)}`, ...boundsOn(actions).slice(0, MOST_BOUNDS)].join(" && "),
     outcome: "allow",
     reason: "People approved this many times, and never rejected or edited it.",
     limit: { count: Math.max(...perDay.values()), per: "1d" },

@@ -1,4 +1,4 @@
-export const MEASURES = [
+const MEASURES = [
   "proposed",
   "auto_approved",
   "approved",

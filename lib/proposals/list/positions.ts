@@ -2,7 +2,7 @@ import type { Prisma } from "../../store/database";
 import { between } from "../../store/paging";
 import type { Store } from "../../store/store";
 
-export const NO_LIMIT = 2 ** 31 - 1;
+const NO_LIMIT = 2 ** 31 - 1;
 /** With more shelves than this, it pays to ask first which of them reach the page at all. */
 const FEW_SHELVES = 8;
 
