@@ -35,6 +35,10 @@ test("a backup taken under load restores whole on another machine, where nothing
   const cookies = await page.context().cookies();
 
   const other = await install();
+  expect(await Promise.all([site.attempt(["backup", file]), other.attempt(["backup", `${file}.2`])])).toMatchObject([
+    { code: 1, stderr: expect.stringContaining("exists already") },
+    { code: 1, stderr: expect.stringContaining("nothing here to back up") },
+  ]);
   const restored = await other.attempt(["restore", file]);
   expect(restored).toMatchObject({ code: 0, stdout: expect.stringContaining("default\tkey\tbot\n") });
   expect(restored.stdout).toContain("default\tmember\teditor@example.com (editor)");

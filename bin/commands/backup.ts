@@ -22,10 +22,18 @@ export function addBackupCommands(program: Command): void {
     .command("backup <file>")
     .description("write every workspace to one file; the server may be running")
     .action((file: string) =>
-      withStore(async ({ config }) => {
+      withStore(async (store) => {
+        const { config } = store;
+        const slugs = (await allWorkspaces(store)).map(({ slug }) => slug);
+        // A scheduled job that lacks the server's variables would otherwise save nothing, and succeed, for ever.
+        if (slugs.length === 0)
+          throw new Refusal(
+            "not_found",
+            "There is nothing here to back up. Set COUNTERSIGN_DATA or COUNTERSIGN_DATABASE_URL as for the server.",
+          );
         await backUp(config, file);
         tell(
-          `Wrote ${file}. ${config.secret ? "Restoring it takes the same COUNTERSIGN_SECRET." : "It holds the installation's secret, so keep it private."}`,
+          `Wrote ${plural(slugs.length, "workspace")} (${slugs.join(", ")}) to ${file}. ${config.secret ? "Restoring it takes the same COUNTERSIGN_SECRET." : "It holds the installation's secret, so keep it private."}`,
         );
       }),
     );

@@ -17,7 +17,7 @@ export interface GateOptions<Action, Rest extends unknown[] = []> {
   describe?(action: Action, ...rest: Rest): Details | Promise<Details>;
   /** Calls with the same key run once, and all return that result. Default: each call has its own. */
   key?(action: Action, ...rest: Rest): string | undefined;
-  /** Ends the waiting, and withdraws the proposal. */
+  /** Ends the waiting. With no `key`, by which a later call could take it up, the proposal is withdrawn. */
   signal?(action: Action, ...rest: Rest): AbortSignal | undefined;
   /** Conditions that must still hold for the approved action, just before it runs. */
   rechecks?: Record<string, (action: Action) => boolean | Promise<boolean>>;
@@ -79,7 +79,7 @@ export function gate<Action extends object, Result, Rest extends unknown[] = []>
       signal,
       recheck,
     }).catch(async (error) => {
-      if (signal?.aborted) await client.withdraw(submitted, "The agent stopped waiting.").catch(() => {});
+      if (signal?.aborted && !key) await client.withdraw(submitted, "The agent stopped waiting.").catch(() => {});
       throw error;
     });
     if (clearance.is === "refused" && !key) await abandon(client, clearance.proposal);

@@ -19,7 +19,7 @@ export function signerOf({ name, value }: SignedCall["secret"]): Webhook {
   }
   throw new Refusal(
     "unavailable",
-    `Secret ${name} ${value === undefined ? "is not set" : "is not whsec_ and base64"}. An operator sets it with: echo "whsec_$(openssl rand -base64 32)" | countersign secret set ${name}`,
+    `Secret ${name} ${value === undefined ? "is not set" : "is not whsec_ and base64"}. An operator makes one with echo "whsec_$(openssl rand -base64 32)", gives it to the receiver, and stores it with: countersign secret set ${name}`,
   );
 }
 

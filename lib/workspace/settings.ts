@@ -4,6 +4,7 @@ import { sha256 } from "../core/digest";
 import { integerBetween, optional, parseInput, text } from "../core/fields";
 import { canonicalJson } from "../core/json/stringify";
 import { requirePermission } from "../core/permissions";
+import type { Policy } from "../core/policy/rule";
 import { Refusal } from "../core/refusal";
 import { addRule } from "../core/settings/add-rule";
 import { DEFAULT_SETTINGS, normaliseText } from "../core/settings/document";
@@ -11,6 +12,7 @@ import { compilePolicy, unmeetableRules } from "../core/settings/policy";
 import type { Db } from "../store/database";
 import type { Store } from "../store/store";
 import { administer, logChange, revisit } from "./administer";
+import type { Snapshot } from "./snapshot";
 
 const HISTORY_SHOWN = 20;
 
@@ -30,6 +32,14 @@ export async function showSettings(store: Store, actor: Actor): Promise<{ versio
   return { version, text };
 }
 
+function unsetSecrets({ targets, sources, webhooks, callbacks, slack }: Policy, stored: Snapshot["secrets"]): string[] {
+  const users = [...targets.values(), ...sources.values(), ...webhooks.values(), ...callbacks];
+  const names = new Set([...users.flatMap((one) => ("secret" in one ? one.secret : [])), ...(slack ? [slack] : [])]);
+  return [...names].flatMap((name) =>
+    stored.has(name) ? [] : `Secret ${name} is not set yet. An operator sets it with "countersign secret set ${name}".`,
+  );
+}
+
 export interface Applied {
   version: number;
   changed: boolean;
@@ -42,9 +52,9 @@ export async function applySettings(store: Store, actor: Actor, input: unknown):
   const draft = parseInput(settingsInput, input);
   const policy = compilePolicy(draft.text, 0);
 
-  return administer(store, actor, "administer", async (workspace, { roster }) => {
+  return administer(store, actor, "administer", async (workspace, { roster, secrets }) => {
     const current = await latest(workspace.db, workspace.id);
-    const warnings = unmeetableRules(policy, roster);
+    const warnings = [...unmeetableRules(policy, roster), ...unsetSecrets(policy, secrets)];
     if (current.text === draft.text) return { version: current.version, changed: false, warnings };
     if (draft.base_version !== undefined && draft.base_version !== current.version) {
       throw new Refusal(

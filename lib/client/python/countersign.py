@@ -299,12 +299,14 @@ def gate(
 
     When it does not run, the call returns text that tells a model why. The action is its arguments by name, but
     for those in `exclude`. `describe` adds fields to the envelope. Calls with the same `key` run once, and all
-    return that result. After `timeout` seconds without a decision, the proposal is withdrawn.
+    return that result. After `timeout` seconds without a decision, it raises TimeoutError.
     """
-    checks = dict(rechecks or {})
+    if not isinstance(target, str):
+        raise TypeError('Name the target, as in @gate("stripe").')
+    checks, patience = dict(rechecks or {}), float("inf" if timeout is None else timeout)
 
     def clearance(server: Countersign, proposal: Json, sent: Json, claim_id: str) -> _Steps:
-        deadline = time.monotonic() + (float("inf") if timeout is None else timeout)
+        deadline = time.monotonic() + patience
         while _is_waiting(proposal) or proposal["status"] == "approved":
             if proposal["status"] == "approved" and not _is_waiting(proposal):
                 operations = (one["target_system"]["operation"] for one in (sent, proposal["envelope"]))
@@ -353,8 +355,10 @@ def gate(
             try:
                 proposal = yield from clearance(server, proposal, envelope, claim_id)
             except (TimeoutError, KeyboardInterrupt, asyncio.CancelledError):
-                with contextlib.suppress(CountersignError):
-                    yield functools.partial(server.withdraw, proposal, "The agent stopped waiting.")
+                # With a key, a later call takes it up again.
+                if not envelope.get("idempotency_key"):
+                    with contextlib.suppress(CountersignError):
+                        yield functools.partial(server.withdraw, proposal, "The agent stopped waiting.")
                 raise
             if _has_run(proposal):
                 return proposal["execution"]["result"]

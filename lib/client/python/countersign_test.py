@@ -80,6 +80,11 @@ class Gate(unittest.TestCase):
         self.assertRaises(TimeoutError, gate("stripe", "refund", client=client, timeout=0.2)(self.fail))
         self.assertEqual(client.get(client.last)["status"], "withdrawn")
 
+        keyed = gate("stripe", "refund", client=client, key=lambda action: "slow", timeout=0.2)(lambda: "done")
+        self.assertRaises(TimeoutError, keyed)
+        reviewer.approve(client.last)
+        self.assertEqual(keyed(), "done")
+
 
 class Capabilities(unittest.TestCase):
     def test_a_repeated_commit_or_settlement_returns_the_first_receipt(self):

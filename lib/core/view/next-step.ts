@@ -37,6 +37,9 @@ export function nextStep(proposal: Proposal, setting: Setting): string {
     if (status === "approved" && proposal.runAt === null) {
       return `Approved: have the server run it with ${call.execute}.`;
     }
+    if (status === "approved" && note !== proposal.decision?.reason) {
+      return `Approved, but it cannot run yet${because}; the server keeps trying, so wait with ${call.wait}.`;
+    }
     if (status === "unknown" && proposal.runAt === null) {
       return "It may or may not have run, so do not retry: its target or a person will say which.";
     }

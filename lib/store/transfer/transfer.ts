@@ -1,5 +1,5 @@
-import { writeFileSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { Refusal } from "../../core/refusal";
 import type { Config } from "../config";
 import type { SqlValue } from "../database";
@@ -51,9 +51,10 @@ async function dump(config: Config, database: RawDatabase, file: string): Promis
 
 /** Safe while the server runs. Open the store first, which checks the secret. */
 export async function backUp(config: Config, file: string): Promise<void> {
-  if (/^(secret|countersign\.db(-wal|-shm)?)$/.test(relative(config.dataFolder, resolve(file)))) {
-    throw new Refusal("invalid", `${file} is one of the installation's own files. Choose another name.`);
-  }
+  // Typing "backup" for "restore" must not destroy the one good copy.
+  if (existsSync(file))
+    throw new Refusal("conflict", `${file} exists already. Choose another name, or remove it first.`);
+  if (!existsSync(dirname(file))) throw new Refusal("not_found", `There is no folder ${dirname(file)}.`);
   await withRaw(config, (database) => dump(config, database, file));
 }
 
@@ -74,10 +75,15 @@ export async function restoreBackup(config: Config, file: string): Promise<strin
     const kept =
       (await database.format()) > 0 ? join(config.dataFolder, `before-restore-${Date.now()}.backup`) : undefined;
     if (kept) await dump(config, database, kept);
-    await database.replace(
-      header.format,
-      amended(chunks, { ...REINDEX, Installation: { behindSince: header.takenAt } }),
-    );
+    try {
+      await database.replace(
+        header.format,
+        amended(chunks, { ...REINDEX, Installation: { behindSince: header.takenAt } }),
+      );
+    } catch (error) {
+      if (kept && error instanceof Refusal) rmSync(kept);
+      throw error;
+    }
     if (!config.secret) writeFileSync(join(config.dataFolder, "secret"), `${secret}\n`, { mode: 0o600, flush: true });
     return kept;
   });

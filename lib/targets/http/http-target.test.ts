@@ -184,7 +184,8 @@ test("a new address makes what is open stale, and a missing secret sends nothing
   mailer,
 }) => {
   const proposal = await world.submit(MAIL);
-  await mailer.configure({ url: `${receiver.url}/other`, secret: "UNSET" });
+  const { warnings } = await mailer.configure({ url: `${receiver.url}/other`, secret: "UNSET" });
+  expect(warnings).toEqual([expect.stringContaining("Secret UNSET is not set")]);
   await mailer.until(proposal, { status: "stale" });
   await mailer.until(await mailer.run(), {
     status: "approved",

@@ -7,7 +7,7 @@ import { contentOf } from "@/lib/proposals/present";
 import { resolveProposal } from "@/lib/proposals/resolve";
 import { runCommand } from "@/lib/proposals/run-command";
 import { systemIn } from "../../core/actor";
-import { subjectOf } from "../../proposals/execution/run";
+import { subjectOf } from "../../proposals/execution/sources";
 import { requireTarget } from "../registry";
 
 /**
