@@ -30,5 +30,8 @@ test("the settings in the manual of database targets are accepted", async ({ wor
   const [, settings] = readFileSync(new URL("../../../docs/databases.md", import.meta.url), "utf8").match(
     /```yaml\n([^`]+)```/,
   );
-  expect(await world.settings(settings)).toMatchObject({ version: 1, warnings: [] });
+  expect(await world.settings(settings)).toMatchObject({
+    version: 1,
+    warnings: [expect.stringContaining("BILLING_URL is not set")],
+  });
 });
