@@ -55,11 +55,11 @@ test("an agent's text stays text, and the end of a long command can be read", as
   await expect(card.getByRole("group", { name: "Action" }).getByRole("definition")).toHaveText([
     /^ch_/,
     "1000",
-    /hello; U\+202E; rm -rf \/data$/,
     '"1"',
     "null",
     '""',
   ]);
+  await expect(card.getByRole("group", { name: "Command" })).toHaveText(/hello; U\+202E; rm -rf \/data$/);
   await expect(card.locator("mark")).toHaveText("U+202E");
 });
 
