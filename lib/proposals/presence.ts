@@ -6,10 +6,8 @@ import type { Presence } from "../core/view/card";
 import { rowInserter } from "../store/insert-rows";
 import { jottings } from "../store/jottings";
 import type { Store } from "../store/store";
-import { withWorkspace } from "../store/write";
 
 interface Sighted {
-  workspaceId: number;
   proposalId: number;
   seenAt: number;
   waitsUntil: number;
@@ -25,25 +23,15 @@ const saveSighted = rowInserter<Sighted>(
   `ON CONFLICT ("workspaceId", "proposalId") DO UPDATE SET "seenAt" = excluded."seenAt", "waitsUntil" = excluded."waitsUntil" WHERE "Presence"."seenAt" <= excluded."seenAt"`,
 );
 
-const presences = jottings<Sighted>("presences", async (store, notes) => {
-  for (const workspaceId of new Set(notes.map((note) => note.workspaceId))) {
-    const latest = new Map(
-      notes.flatMap((note) => (note.workspaceId === workspaceId ? [[note.proposalId, note]] : [])),
-    );
-    await withWorkspace(store, workspaceId, ({ db }) => saveSighted(store, db, workspaceId, [...latest.values()]));
-  }
-});
+const presences = jottings<Sighted>("presences", ({ store, db, id }, notes) =>
+  saveSighted(store, db, id, [...new Map(notes.map((note) => [note.proposalId, note])).values()]),
+);
 
 /** Notes that a proposal's own agent has asked about it, and for how long it now waits. */
 export function notePresence(store: Store, actor: Actor, proposal: Proposal, waitsFor: number): void {
   if (actor.type !== "agent" || actor.name !== proposal.agent.name || !REVISABLE.includes(proposal.status)) return;
   const seenAt = store.clock.now();
-  presences.jot(store, {
-    workspaceId: actor.workspaceId,
-    proposalId: proposal.id,
-    seenAt,
-    waitsUntil: seenAt + waitsFor,
-  });
+  presences.jot(store, actor.workspaceId, { proposalId: proposal.id, seenAt, waitsUntil: seenAt + waitsFor });
 }
 
 export async function presenceOf(store: Store, workspaceId: number, proposal: Proposal): Promise<Presence> {

@@ -9,25 +9,31 @@ import { eventsBetween, followOnce } from "../store/follow";
 import { rowInserter } from "../store/insert-rows";
 import { jottings } from "../store/jottings";
 import type { Store } from "../store/store";
-import { type LockedWorkspace, withWorkspace } from "../store/write";
+import type { LockedWorkspace } from "../store/write";
 import { visitDue } from "./worker";
 import { readProposals } from "./writer/tables";
 
 const EVENTS_AT_ONCE = 500;
 
+/** Goals are an agent's free text, and may differ in every proposal. */
+const GOALS_A_DAY = 200;
+const OTHER_GOALS = "Other goals";
+
 /** Totals for a kind of proposal are kept for all time, under this day. */
 export const ALL_TIME = 0;
 
 /** What suggestions and the Why? panel group by. */
-export function kindOf({ agent, target, revision }: Proposal): string {
-  return JSON.stringify([agent.name, target, revision.operation]);
+export function kindOf({ agent, target, revision }: Proposal, operation = revision.operation): string {
+  return JSON.stringify([agent.name, target, operation]);
 }
 
 interface Mark {
-  workspaceId: number;
   at: number;
   proposal: Proposal;
   counts: Counts;
+  /** The operation and the rules as they then were, where the event says. The proposal may have been revised since. */
+  operation?: string;
+  rules?: string[];
 }
 
 type Line = Omit<Row.Tally, "workspaceId" | "counts"> & { counts: Counts };
@@ -43,16 +49,25 @@ const saveLines = rowInserter<Line>(
   `ON CONFLICT ("workspaceId", "dimension", "day", "name") DO UPDATE SET "counts" = excluded."counts"`,
 );
 
-async function addMarks({ store, db, id: workspaceId }: LockedWorkspace, marks: Mark[]): Promise<void> {
+async function goalsOn({ db, id: workspaceId }: LockedWorkspace, day: number): Promise<Set<string>> {
+  const rows = await db.tally.findMany({ where: { workspaceId, dimension: "goal", day }, select: { name: true } });
+  return new Set(rows.map(({ name }) => name));
+}
+
+async function addMarks(workspace: LockedWorkspace, marks: Mark[]): Promise<void> {
+  const { store, db, id: workspaceId } = workspace;
   const lines = new Map<string, Line>();
-  for (const { at, proposal, counts } of marks) {
+  const goalsByDay = new Map<number, Set<string>>();
+  for (const { at, proposal, counts, operation, rules = proposal.policy.rules.map(({ name }) => name) } of marks) {
     const today = Math.floor(at / DAY);
-    const rules = proposal.policy.rules.map(({ name }) => name);
+    const goal = proposal.revision.goal ?? "";
+    const goals = goalsByDay.get(today) ?? (await goalsOn(workspace, today));
+    goalsByDay.set(today, goals.size < GOALS_A_DAY ? goals.add(goal) : goals);
     const places: [string, number, string][] = [
       ["agent", today, proposal.agent.name],
-      ["goal", today, proposal.revision.goal ?? ""],
+      ["goal", today, goals.has(goal) ? goal : OTHER_GOALS],
       ...(rules.length > 0 ? rules : [""]).map((rule): [string, number, string] => ["rule", today, rule]),
-      ["kind", ALL_TIME, kindOf(proposal)],
+      ["kind", ALL_TIME, kindOf(proposal, operation)],
     ];
     for (const [dimension, day, name] of places) {
       const key = `${dimension} ${day} ${name}`;
@@ -70,8 +85,21 @@ async function addMarks({ store, db, id: workspaceId }: LockedWorkspace, marks: 
   await saveLines(store, db, workspaceId, [...lines.values()]);
 }
 
-function countsFor({ type, actorType, data }: LoggedEvent, proposal: Proposal): Counts | undefined {
-  const { waited_ms: waited, follows, changed, left_out: leftOut, was, outcome } = JSON.parse(data);
+/** What the counted events may hold. */
+interface Data {
+  waited_ms?: number;
+  follows?: { as: string };
+  changed?: boolean;
+  left_out?: number;
+  was?: string;
+  outcome?: string;
+  operation?: string;
+  previous_operation?: string;
+  rules?: string[];
+}
+
+function countsFor({ type, actorType }: LoggedEvent, data: Data, proposal: Proposal): Counts | undefined {
+  const { waited_ms: waited, follows, changed, left_out: leftOut, was, outcome } = data;
   const timed = typeof waited === "number" ? { [bucketOf(waited)]: 1 } : {};
   switch (type) {
     case "proposal.created":
@@ -118,27 +146,21 @@ export const tallier: Follower = {
     );
     const marks = events.flatMap((event) => {
       const proposal = proposals.get(event.proposalId ?? 0);
-      const counts = proposal && countsFor(event, proposal);
-      return counts ? { workspaceId, at: event.at, proposal, counts } : [];
+      const data: Data = JSON.parse(event.data);
+      const counts = proposal && countsFor(event, data, proposal);
+      if (!counts) return [];
+      const rules = event.type === "proposal.created" ? data.rules : undefined;
+      return { at: event.at, proposal, counts, operation: data.previous_operation ?? data.operation, rules };
     });
     return { through, save: (workspace) => addMarks(workspace, marks) };
   },
 };
 
-const duplicates = jottings<Mark>("duplicates", async (store, marks) => {
-  for (const id of new Set(marks.map(({ workspaceId }) => workspaceId))) {
-    await withWorkspace(store, id, (workspace) =>
-      addMarks(
-        workspace,
-        marks.filter(({ workspaceId }) => workspaceId === id),
-      ),
-    );
-  }
-});
+const duplicates = jottings("duplicates", addMarks);
 
 /** A repeated submission or execution changes nothing, so the log has no event to count it by. */
 export function noteDuplicate(store: Store, workspaceId: number, proposal: Proposal): void {
-  duplicates.jot(store, { workspaceId, at: store.clock.now(), proposal, counts: { duplicates: 1 } });
+  duplicates.jot(store, workspaceId, { at: store.clock.now(), proposal, counts: { duplicates: 1 } });
 }
 
 /** Brings the tallies up to date before they are read, as far as one step can. */

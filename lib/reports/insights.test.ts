@@ -4,6 +4,7 @@ import { refusal, test } from "@/e2e/support/world";
 import { DAY, MINUTE } from "../core/time";
 import { readInsights } from "./insights";
 import { draftSuggestion } from "./suggestions";
+import { explainProposal } from "./why";
 
 const insightsOf = (world, query = {}) => readInsights(world.store, world.viewer, query);
 
@@ -72,7 +73,8 @@ test("twenty approvals and no objection suggest a rule that stays within them", 
   expect(draft).toContain(
     'agent == "bot" && action.cents >= 100 && action.cents <= 2000 && action.currency == "usd" && action.fee.cents >= 0 && action.fee.cents <= 2\n',
   );
-  await world.settings(draft);
+  await world.settings(draft.replace("routine-bot-stripe-refund", "renamed"));
+  expect((await insightsOf(world)).suggestions).toEqual([]);
   const statuses = [
     await propose(21, 2000),
     await propose(22, 2001),
@@ -84,4 +86,32 @@ test("twenty approvals and no objection suggest a rule that stays within them", 
   await world.settings({ rules: [] });
   await world.decide(await propose(25, 500), "reject");
   expect((await insightsOf(world)).suggestions).toEqual([]);
+});
+
+test("an edit or a return counts against the operation that was proposed, however late it is added up", async ({
+  world,
+}) => {
+  const as = (operation, key) => refund({ idempotency_key: key, target_system: { name: "stripe", operation } });
+  await world.revise(await world.submit(as("refund", 1)), as("credit", 1), world.editor);
+  await world.revise(
+    await world.decide(await world.submit(as("refund", 2)), "request_changes", world.editor, "No"),
+    as("credit", 2),
+  );
+
+  const totalsFor = async ({ id }) => (await explainProposal(world.store, world.viewer, id)).operation_totals;
+  expect([await totalsFor(await world.submit(as("refund", 3))), await totalsFor({ id: 1 })]).toMatchObject([
+    { proposed: 3, edited: 1, sent_back: 1 },
+    { proposed: 0, edited: 0, sent_back: 0 },
+  ]);
+});
+
+test("goals past a day's 200 count together", async ({ world }) => {
+  const propose = (key, goal) => world.submit(refund({ idempotency_key: key, goal }));
+  await Promise.all(Array.from({ length: 200 }, (_none, key) => propose(key, `Run ${key}`)));
+  await insightsOf(world);
+  await Promise.all(["Run 7", "A", "B", "C"].map((goal) => propose(goal, goal)));
+  expect((await insightsOf(world, { by: "goal" })).groups.slice(0, 2)).toMatchObject([
+    { name: "Other goals", proposed: 3 },
+    { name: "Run 7", proposed: 2 },
+  ]);
 });

@@ -1,15 +1,13 @@
-import Big from "big.js";
 import { z } from "zod";
 import type { Person } from "../core/actor";
 import { readEnvelope } from "../core/envelope/revision";
 import { parseInput, word } from "../core/fields";
-import { leavesOf, pathText } from "../core/json/leaves";
 import type { JsonObject } from "../core/json/value";
-import { isNumber } from "../core/json/value";
 import type { Proposal } from "../core/lifecycle/proposal";
 import { LIMITS } from "../core/limits";
 import { Refusal } from "../core/refusal";
-import { actionField, withRule } from "../core/settings/add-rule";
+import { withRule } from "../core/settings/add-rule";
+import { boundsOn } from "../core/settings/bounds";
 import { PLAN_TARGET } from "../core/targets/staging";
 import { shorten } from "../core/text";
 import { DAY } from "../core/time";
@@ -23,14 +21,9 @@ import { currentSnapshot } from "../workspace/snapshot";
 
 const ENOUGH_APPROVALS = 20;
 const SUGGESTIONS_SHOWN = 5;
-const MOST_BOUNDS = 50;
 const PAGES_SEARCHED = 5;
-/** Ids differ in every proposal, and a range of them bounds nothing. */
-const IS_ID = /(^|_)ids?$|[a-z]Ids?$/;
 
-function ruleNameFor(agent: string, operation: string): string {
-  return shorten(`routine-${agent}-${operation}`, LIMITS.nameLength);
-}
+const onlyFor = (agent: string) => `agent == ${JSON.stringify(agent)}`;
 
 /** Kinds of proposal that people have approved many times, and never rejected, edited or sent back. */
 export async function suggestionsFor(store: Store, workspaceId: number, onlyAgent?: string) {
@@ -43,29 +36,15 @@ export async function suggestionsFor(store: Store, workspaceId: number, onlyAgen
     const { routine: approvals = 0, rejected, edited, sent_back: sentBack }: Counts = JSON.parse(counts);
     const isSafe = approvals >= ENOUGH_APPROVALS && !rejected && !edited && !sentBack && target !== PLAN_TARGET;
     // In a rule these characters would select more than this one kind.
-    const isNameable =
-      !/[*?,]/.test(target + operation) && !policy.rules.some((rule) => rule.name === ruleNameFor(agent, operation));
-    return isSafe && isNameable && roster.agents.has(agent) && (onlyAgent ?? agent) === agent
+    const isNameable = !/[*?,]/.test(target + operation);
+    const isTaken = policy
+      .rulesFor({ name: target, operation })
+      .some(({ outcome, when }) => outcome === "allow" && when?.includes(onlyFor(agent)));
+    return isSafe && isNameable && !isTaken && roster.agents.has(agent) && (onlyAgent ?? agent) === agent
       ? { agent, target, operation, approvals }
       : [];
   });
   return suggestions.sort((a, b) => b.approvals - a.approvals).slice(0, SUGGESTIONS_SHOWN);
-}
-
-/** Keeps each number within what people approved, and each value that never varied as it was. */
-function boundsOn(actions: JsonObject[]): string[] {
-  const fields = actions.map((action) => new Map(leavesOf(action).map(({ path, value }) => [pathText(path), value])));
-  return leavesOf(actions[0] ?? {}).flatMap(({ path, value: first }) => {
-    if (path.length === 0 || path.some((step) => typeof step === "number")) return [];
-    const values = fields.map((byPath) => byPath.get(pathText(path)));
-    const [subject, field] = [actionField(path.map(String)), String(path.at(-1))];
-    if (values.every((value) => isNumber(value) && /^-?[\d.]{1,30}$/.test(String(value))) && !IS_ID.test(field)) {
-      const sorted = values.map((value) => new Big(String(value))).sort((a, b) => a.cmp(b));
-      return `${subject} >= ${sorted[0]?.toFixed()} && ${subject} <= ${sorted.at(-1)?.toFixed()}`;
-    }
-    const isPlain = typeof first === "boolean" || (typeof first === "string" && /^[\w .@-]{1,40}$/.test(first));
-    return isPlain && values.every((value) => value === first) ? `${subject} == ${JSON.stringify(first)}` : [];
-  });
 }
 
 const kindInput = z.object({ agent: word, target: word, operation: word });
@@ -103,10 +82,10 @@ export async function draftSuggestion(store: Store, admin: Person, input: unknow
     perDay.set(Math.floor(createdAt / DAY), (perDay.get(Math.floor(createdAt / DAY)) ?? 0) + 1);
   }
   return withRule(text, {
-    name: ruleNameFor(agent, operation),
+    name: shorten(`routine-${agent}-${target}-${operation}`, LIMITS.nameLength),
     target,
     operation,
-    when: [`agent == ${JSON.stringify(agent)}`, ...boundsOn(actions).slice(0, MOST_BOUNDS)].join(" && "),
+    when: [onlyFor(agent), ...boundsOn(actions)].join(" && "),
     outcome: "allow",
     reason: "People approved this many times, and never rejected or edited it.",
     limit: { count: Math.max(...perDay.values()), per: "1d" },

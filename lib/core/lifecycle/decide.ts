@@ -111,7 +111,10 @@ const STOPS: Record<Exclude<Verdict, "approve">, Stop> = {
     if (!canMove(draft.proposal.status, "needs_revision")) throw refuseForStatus(draft.proposal);
     if (actor.type === "user") keepWithPeople(draft, "A reviewer asked for changes");
     draft.update({ decision, approvals: [] });
-    draft.move("needs_revision", "proposal.changes_requested", by(actor), { reason: decision.reason });
+    draft.move("needs_revision", "proposal.changes_requested", by(actor), {
+      reason: decision.reason,
+      operation: draft.proposal.revision.operation,
+    });
   },
 
   revoke(draft, actor, decision) {

@@ -56,6 +56,7 @@ export function revise(draft: Draft, actor: Actor, { hash, staged, changed, diff
     changed,
     replaces: previous.hash,
     operation: state.revision.operation,
+    ...(previous.operation !== state.revision.operation && { previous_operation: previous.operation }),
     ...(leftOut && { left_out: leftOut }),
   };
   draft.record("proposal.revised", by(actor), { ...data, ...describePolicy(draft.proposal) });

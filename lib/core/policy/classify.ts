@@ -105,7 +105,7 @@ function defaultVerdict(policy: Policy): Verdict {
 function evaluate(policy: Policy, facts: Facts) {
   const matches: Match[] = [];
   const unevaluable: { rule: Rule; reason: string }[] = [];
-  for (const rule of policy.rulesFor(facts.envelope)) {
+  for (const rule of policy.rulesFor(facts.envelope.target_system)) {
     const matched = rule.matches(facts);
     if (matched === true) matches.push({ rule, outcome: rule.outcome, reason: rule.reason });
     if (typeof matched === "boolean") continue;

@@ -59,8 +59,8 @@ export interface Policy {
   groups: ReadonlyMap<string, readonly string[]>;
   /** Sorted by name, so that their order in the document cannot matter. */
   rules: readonly Rule[];
-  /** The rules whose target and operation select this envelope. */
-  rulesFor(envelope: Envelope): readonly Rule[];
+  /** The rules whose target and operation select this one. */
+  rulesFor(target: { name: string; operation: string }): readonly Rule[];
   targets: ReadonlyMap<string, TargetSettings>;
   capabilities: ReadonlyMap<string, Capability>;
   sources: ReadonlyMap<string, SourceSettings>;

@@ -43,12 +43,15 @@ function literalFor(value: string): string {
   return JSON.stringify(value.replace(/^"(.*)"$/, "$1"));
 }
 
-/** A field of the action, as CEL spells it. */
-export function actionField(keys: string[]): string {
-  const steps = keys.map((key) =>
-    /^[A-Za-z_]\w*$/.test(key) && !RESERVED_WORDS.includes(key) ? `.${key}` : `[${JSON.stringify(key)}]`,
-  );
-  return `action${steps.join("")}`;
+/** A field of an object, as CEL spells it. */
+export function memberOf(subject: string, key: string): string {
+  return /^[A-Za-z_]\w*$/.test(key) && !RESERVED_WORDS.includes(key)
+    ? `${subject}.${key}`
+    : `${subject}[${JSON.stringify(key)}]`;
+}
+
+function actionField(keys: string[]): string {
+  return keys.reduce(memberOf, "action");
 }
 
 function conditionFor({

@@ -1,7 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { RE2JS } from "re2js";
 import type { Roster } from "../actor";
-import type { Envelope } from "../envelope/schema";
 import { directFolderRule, foldersFrom } from "../files/folders";
 import { ANY_EDITOR, names } from "../policy/quorum";
 import type { Facts, Policy, Rule } from "../policy/rule";
@@ -22,7 +21,7 @@ export function compilePolicy(text: string, version: number): Policy {
   const folders = foldersFrom(settings.folders ?? {});
   selectable.push({ rule: directFolderRule(folders), target: globs(["files"]), operation: globs(undefined) });
   const selections = new LRUCache<string, Rule[]>({ max: 1_000 });
-  function rulesFor({ target_system: { name, operation } }: Envelope): Rule[] {
+  function rulesFor({ name, operation }: { name: string; operation: string }): Rule[] {
     const key = `${name}\n${operation}`;
     let selected = selections.get(key);
     if (!selected) {

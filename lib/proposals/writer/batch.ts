@@ -100,7 +100,7 @@ class Batch {
     if (this.envelopes.size > 0) await this.ledger.open(snapshot.policy.rules);
     for (const task of tasks) {
       const staged = stagedBy(task);
-      if (staged) await this.ledger.open(snapshot.policy.rulesFor(staged.envelope));
+      if (staged) await this.ledger.open(snapshot.policy.rulesFor(staged.envelope.target_system));
     }
   }
 
