@@ -17,6 +17,9 @@ test("two people approve", async ({ site }) => {
 
   const first = await site.browse("editor", url);
   await button(first, "Approve").click();
+  await expect(first.getByText("Added your approval to #1. It needs another.")).toBeVisible();
+  await expect(first.getByRole("article")).toHaveCount(0);
+  await first.goto(url);
   await expect(first.getByText("You have approved. It needs someone else too.")).toBeVisible();
   await expect(button(first, "Approve")).toBeDisabled();
 

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { refund } from "./support/envelopes.js";
 import { button, expect, test } from "./support/fixtures.js";
 import { client, ROOT } from "./support/installation.js";
@@ -86,8 +87,29 @@ test("300 proposals are filtered, grouped and approved in bulk, but for those th
   await expect(page.getByRole("row", { name: /^bot 147 approved 150/ })).toBeVisible();
   const admin = await site.browse("admin", "/w/default/insights?agent=bot");
   await admin.getByRole("link", { name: "Try a bounded rule" }).click();
-  await expect(admin.getByLabel("Settings, as YAML")).toHaveValue(/routine-bot-refund/);
+  await expect(admin.getByLabel("Settings, as YAML")).toHaveValue(/routine-bot-stripe-refund/);
   await expect(admin.getByRole("heading", { name: "Replay" })).toBeVisible();
+});
+
+test("a long list goes on loading over a slow link while proposals keep arriving", async ({ site }) => {
+  const propose = (key) => site.agent.propose(refund({ idempotency_key: key }));
+  const mailer = client(site.url, await site.run(["key", "create", "mailer"]));
+  await Promise.all(
+    Array.from({ length: 305 }, (_none, key) => mailer.propose(refund({ idempotency_key: `m${key}` }))),
+  );
+  await Promise.all(Array.from({ length: 305 }, (_none, key) => propose(key)));
+  const page = await site.browse("editor", "/w/default/proposals?sort=oldest");
+  await page.route("**/api/ui/default/proposals?*", (route) => sleep(300).then(() => route.continue()));
+  await button(page, "Group by agent and operation").click();
+
+  let key = 1_000;
+  const listed = async () => {
+    await propose(key++);
+    const [heading = ""] = await page.getByRole("button", { name: /^bot/ }).allTextContents();
+    return Number(/\d+$/.exec(heading));
+  };
+  await expect.poll(listed, { intervals: [50] }).toBeGreaterThan(300);
+  await page.unrouteAll({ behavior: "ignoreErrors" });
 });
 
 test("a review with a row diff is done at phone size, with the agent waiting and a model asked", async ({ site }) => {

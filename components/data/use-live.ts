@@ -3,6 +3,9 @@ import { useQueryClient } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { overviewQuery } from "./queries";
 
+/** Between rounds, so that a list gets its turn to read its next page however busy the workspace is. */
+const PAUSE = 50;
+
 /** Reads again whatever is on screen when its workspace changes. A card is read only if its pulse says so. */
 export function useLive(slug: string): void {
   const client = useQueryClient();
@@ -16,13 +19,10 @@ export function useLive(slug: string): void {
       isReading = true;
       while (isDue) {
         const live = { queryKey: [slug], predicate: ({ meta }: Query) => meta?.isLive === true };
-        // A first read cannot be restarted, and may have begun before the change.
-        isDue =
-          client.isFetching({
-            ...live,
-            predicate: (query) => live.predicate(query) && query.state.data === undefined,
-          }) > 0;
-        await client.invalidateQueries(live);
+        // A read under way is left to finish, but may have begun before the change.
+        isDue = client.isFetching(live) > 0;
+        await client.invalidateQueries(live, { cancelRefetch: false });
+        if (isDue) await new Promise((resolve) => setTimeout(resolve, PAUSE));
       }
       isReading = false;
     }

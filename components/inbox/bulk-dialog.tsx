@@ -93,7 +93,6 @@ export default function BulkDialog({ move, items, bulk, onSent, onClose }: Props
           Done
         </Button>
         <Scroller>
-          {" "}
           <Lines
             title="Refused"
             lines={outcomes.flatMap(({ proposal, refusal }) => (refusal ? { proposal, note: refusal } : []))}

@@ -1,13 +1,14 @@
 import { useHotkeys } from "react-hotkeys-hook";
 
+/** A tick box takes no letters, and a dialog's field keeps the focus for a moment after the dialog has closed. */
+const TEXT_FIELDS = ":is(input:not([type=checkbox]), textarea, select):not(dialog *)";
+
 /** A key that acts on the page behind no dialog. Held down, it acts once unless it `repeats`. */
 export function useShortcut(key: string, act: (key: string) => void, { enabled = true, repeats = false } = {}): void {
   useHotkeys(
     key,
     (event) => {
-      // A tick box takes no letters, so keys go on working after one is clicked.
-      const isTyping =
-        event.target instanceof Element && event.target.matches("input:not([type=checkbox]), textarea, select");
+      const isTyping = event.target instanceof Element && event.target.matches(TEXT_FIELDS);
       if (isTyping || document.querySelector("dialog[open]") || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
       if (repeats || !event.repeat) act(event.key.toLowerCase());
