@@ -71,16 +71,21 @@ test("the Idempotency-Key header, quoted or not, is the same key as the field", 
   expect((await agent.post("/proposals/1/withdraw")).body.status).toBe("withdrawn");
 });
 
-test("a body of exactly 8 MB is taken, and one of unstated length is cut off past that", async ({ site }) => {
-  const padded = (bytes) => JSON.stringify(refund()).padEnd(bytes);
+test("a body of up to 8 MB is taken, whether or not it states its length", async ({ site }) => {
+  const padded = (bytes) => JSON.stringify(refund({ idempotency_key: bytes })).padStart(bytes);
   expect((await site.agent.post("/proposals", padded(8 * MEGABYTE))).status).toBe(201);
-  const status = await new Promise((resolve, reject) => {
-    const options = { method: "POST", headers: { authorization: `Bearer ${site.agent.credential}` } };
-    const call = request(`${site.url}/api/v1/proposals`, options, (response) => resolve(response.resume().statusCode));
-    call.on("error", reject).write(padded(8 * MEGABYTE + 1));
-    call.end();
-  });
-  expect(status).toBe(413);
+
+  const inChunks = (body) =>
+    new Promise((resolve, reject) => {
+      const headers = { authorization: `Bearer ${site.agent.credential}`, "transfer-encoding": "chunked" };
+      request(`${site.url}/api/v1/proposals`, { method: "POST", headers }, (answer) =>
+        resolve(answer.resume().statusCode),
+      )
+        .on("error", reject)
+        .end(body);
+    });
+  const bodies = ["", ...[1, 200_000, 270_000, 2 * MEGABYTE, 8 * MEGABYTE + 1].map(padded)];
+  expect(await Promise.all(bodies.map(inChunks))).toEqual([400, 201, 201, 201, 201, 413]);
 });
 
 test("a key past its rate is told when to try again, and other keys are not held up", async ({ installation }) => {

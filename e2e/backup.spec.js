@@ -81,6 +81,18 @@ test("a backup taken under load restores whole on another machine, where nothing
   await other.remove();
 });
 
+test("what a restore replaces can be restored in turn, though it had another secret", async ({ installation }) => {
+  const env = { COUNTERSIGN_SECRET: "a secret that its operator chose, and keeps" };
+  const [other, file] = [await install({ env }), join(installation.folder, "other.backup")];
+  await Promise.all([other.run(["key", "create", "theirs"]), installation.run(["key", "create", "ours"])]);
+  await other.run(["backup", file]);
+  await other.remove();
+
+  const { stdout, stderr } = await installation.attempt(["restore", file], { env });
+  expect(stdout).toContain("theirs");
+  expect(await installation.run(["restore", /before is in (.+)\./.exec(stderr)[1]])).toContain("ours");
+});
+
 test("metrics take their token, and neither they nor the request log hold a payload or a secret", async ({
   installation,
 }) => {

@@ -1,3 +1,5 @@
+import { request } from "node:http";
+import { setTimeout as sleep } from "node:timers/promises";
 import { refund } from "./support/envelopes.js";
 import { button, expect, signIn, test } from "./support/fixtures.js";
 import { client, PASSWORD } from "./support/installation.js";
@@ -59,4 +61,36 @@ test("a workflow reports with its token, a kill mid-delivery loses no webhook, a
   await expect(button(page, "Turn mail on")).toBeVisible();
   expect(first.log + second.log).toBe("");
   await Promise.all([page.close(), receiver.close(), mail.close()]);
+});
+
+test("a node that is told to stop, even twice, finishes an execution whose caller has gone", async ({
+  installation,
+}) => {
+  const receiver = await startReceiver();
+  receiver.answer = () => undefined;
+  const settings = {
+    targets: { stripe: { kind: "http", url: receiver.url, secret: "SIGNING", commit: "manual" } },
+    rules: [{ name: "all", target: "stripe", operation: "refund", outcome: "allow" }],
+  };
+  const key = await installation.run(["key", "create", "bot"]);
+  await installation.run(["secret", "set", "SIGNING"], { input: SIGNING_SECRET });
+  await installation.run(["settings", "apply", "-"], { input: JSON.stringify(settings) });
+  const server = await installation.serve({ env: { COUNTERSIGN_ALLOWED_HOSTS: receiver.host } });
+  const { id, hash } = await client(server.url, key).propose(refund());
+
+  const headers = { authorization: `Bearer ${key}` };
+  const call = request(`${server.url}/api/v1/proposals/${id}/execute`, { method: "POST", headers });
+  call.on("error", () => {}).end(JSON.stringify({ hash }));
+  await expect.poll(() => receiver.calls).toHaveLength(1);
+  call.destroy();
+  const stopped = server.stop();
+  await expect.poll(() => fetch(server.url).then(Boolean, () => false)).toBe(false);
+  server.stop();
+  // Long enough for a node that does not wait to have gone.
+  await sleep(500);
+  receiver.calls[0].response.end('{"outcome":"succeeded"}');
+
+  expect(await stopped).toEqual([0, null]);
+  expect(await installation.sql('SELECT "status" FROM "Proposal"')).toEqual([{ status: "executed" }]);
+  await receiver.close();
 });

@@ -75,5 +75,12 @@ test("single sign-on admits the invited and the linked by issuer and subject, an
     form: { csrfToken, email: "editor@example.com", password: PASSWORD },
   });
   expect((await page.request.get(`${strict.url}/api/ui/default/overview`)).status()).toBe(401);
+
+  const alias = await installation.serve({
+    env: { ...env, COUNTERSIGN_OIDC_ISSUER: provider.issuer.url.replace("127.0.0.1", "localhost") },
+  });
+  const refused = await arrive(verified("3", "admin"), {}, `${alias.url}/sign-in`);
+  await expect(refused.getByText("Single sign-on did not finish")).toBeVisible();
+  expect(alias.log).toContain("Set COUNTERSIGN_OIDC_ISSUER to that one");
   await provider.stop();
 });

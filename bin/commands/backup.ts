@@ -71,7 +71,6 @@ export function addBackupCommands(program: Command): void {
 
       await withStore(async () => {});
       await copyToPostgresql(config, databaseUrl);
-      await withStore(verifyAll, { ...config, databaseUrl });
       // From here on it is a backup: were it served again, it must not run what the copy has run.
       await withStore(
         async (store) =>
@@ -79,6 +78,7 @@ export function addBackupCommands(program: Command): void {
             db.installation.update({ where: { id: 1 }, data: { behindSince: new Date() } }),
           )),
       );
+      await withStore(verifyAll, { ...config, databaseUrl });
       print(
         `Copied. Start the server with COUNTERSIGN_DATABASE_URL set to that address, and ${config.secret ? "the same COUNTERSIGN_SECRET" : `on other machines COUNTERSIGN_SECRET set to what is in ${config.dataFolder}/secret`}.`,
       );

@@ -8,14 +8,30 @@ import { LIMITS } from "@/lib/core/limits";
 import { MINUTE } from "@/lib/core/time";
 import { log } from "@/lib/store/log";
 import type { Store } from "@/lib/store/store";
+import { serveApi } from "./api";
 
 /** Parsing, checking and hashing more than this would hold up every other request for a noticeable time. */
 const HEAVY_BYTES = 256 * 1024;
 const IDLE_LIFE = MINUTE;
 
-export function isHeavy({ headers }: IncomingMessage): boolean {
-  const length = Number(headers["content-length"]);
-  return length > HEAVY_BYTES && length <= LIMITS.bodyBytes && headers.authorization !== undefined;
+/** Waits for enough of a body that states no length to tell whether it is large, and leaves all of it to be read. */
+function startsLarge(request: IncomingMessage): Promise<boolean> {
+  return new Promise((resolve) => {
+    function look() {
+      const isLarge = request.readableLength > HEAVY_BYTES;
+      // Asking for more than there is takes nothing, and makes the stream buffer that much.
+      if (!isLarge && !request.complete && !request.destroyed) return void request.read(HEAVY_BYTES + 1);
+      request.off("readable", look).off("close", look);
+      resolve(isLarge);
+    }
+    request.on("readable", look).on("close", look);
+  });
+}
+
+function isHeavy(request: IncomingMessage): boolean | Promise<boolean> {
+  const { authorization, "content-length": length, "transfer-encoding": encoding } = request.headers;
+  if (authorization === undefined) return false;
+  return encoding ? startsLarge(request) : Number(length) > HEAVY_BYTES && Number(length) <= LIMITS.bodyBytes;
 }
 
 /**
@@ -79,5 +95,9 @@ export function heavyLane(store: Store) {
     }
   }
 
-  return { serve, stop };
+  async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    await ((await isHeavy(request)) ? serve : serveApi)(request, response);
+  }
+
+  return { route, stop };
 }

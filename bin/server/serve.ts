@@ -3,6 +3,7 @@ import { createServer, type Server } from "node:http";
 import { isIPv6 } from "node:net";
 import { Refusal } from "@/lib/core/refusal";
 import { SECOND } from "@/lib/core/time";
+import { attemptsEnded } from "@/lib/proposals/execution/attempt";
 import { finishRestore } from "@/lib/proposals/restore";
 import type { Config } from "@/lib/store/config";
 import { log } from "@/lib/store/log";
@@ -10,9 +11,9 @@ import { announceUrl, openStore } from "@/lib/store/open";
 import { serveStore } from "@/lib/store/store";
 import { checkDatabase } from "@/lib/store/watch";
 import { needsSetUp, setUpLink } from "@/lib/workspace/set-up";
-import { API_PATH, serveApi } from "./api";
+import { API_PATH } from "./api";
 import { runBackgroundWork } from "./background";
-import { heavyLane, isHeavy } from "./heavy";
+import { heavyLane } from "./heavy";
 import { observerFor } from "./observe";
 import { startPages } from "./pages";
 
@@ -42,7 +43,7 @@ export async function serve(config: Config): Promise<void> {
   server.on("request", (request, response) => {
     observe?.(request, response);
     const served = API_PATH.test(request.url ?? "")
-      ? (isHeavy(request) ? heavy.serve : serveApi)(request, response)
+      ? heavy.route(request, response)
       : pages.then((servePage) => servePage(request, response));
     served.catch((error) => {
       log.error({ err: error }, "A response failed");
@@ -51,6 +52,9 @@ export async function serve(config: Config): Promise<void> {
   });
 
   const stopping = new AbortController();
+  const stopped = once(stopping.signal, "abort");
+  // Not `once`: under npm, Ctrl-C arrives twice.
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stopping.abort());
   const background = runBackgroundWork(store, stopping.signal);
   await Promise.all([announced, pages]);
   const listening = store.url === address ? "" : ` (listening on ${address})`;
@@ -59,11 +63,10 @@ export async function serve(config: Config): Promise<void> {
     : "";
   console.log(`Countersign is ready at ${store.url}${listening}${invitation}`);
 
-  await Promise.race([once(process, "SIGINT"), once(process, "SIGTERM")]);
-  stopping.abort();
+  await stopped;
   store.feed.drain();
   await Promise.all([drain(server), background]);
-  await heavy.stop();
+  await Promise.all([heavy.stop(), attemptsEnded(store)]);
   await store.close();
   // Next keeps timers of its own.
   process.exit(0);

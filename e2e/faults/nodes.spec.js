@@ -68,12 +68,19 @@ test("copy moves a SQLite installation whole, and the one left behind runs nothi
       await installation.run(["key", "create", "bot", "--workspace", "second"], { env });
 
       const [moved, left] = await Promise.all([
-        installation.serve({ env, port: new URL(before.url).port }),
+        installation.serve({
+          env: { COUNTERSIGN_DATABASE_URL: `${url}?application_name=ours` },
+          port: new URL(before.url).port,
+        }),
         installation.serve(),
       ]);
       expect((await client(moved.url, key).get(`/proposals/${id}`)).text).toBe(text);
       expect((await client(moved.url, key).get("/proposals?q=zo%C3%AB")).body.items).toHaveLength(1);
       expect((await client(left.url, key).get(`/proposals/${id}`)).body.status).toBe("unknown");
+
+      const backup = join(installation.folder, "moved.backup");
+      await installation.run(["backup", backup], { env });
+      expect((await installation.attempt(["restore", backup], { env })).stderr).toContain("Stop every node first");
     }),
   ));
 

@@ -23,10 +23,14 @@ export function millisecondsSql(time: string): string {
   return `floor(extract(epoch FROM ${time}) * 1000)::float8`;
 }
 
-export async function openPostgresql(connectionString: string): Promise<Database> {
+/** A restore finds running nodes by their name, so it must win over one that the address gives. */
+export function named(url: string, name: string): string {
+  return `${url}${url.includes("?") ? "&" : "?"}application_name=${name}`;
+}
+
+export async function openPostgresql(url: string): Promise<Database> {
   const options = {
-    connectionString,
-    application_name: APPLICATION_NAME,
+    connectionString: named(url, APPLICATION_NAME),
     connectionTimeoutMillis: CONNECT_TIMEOUT,
     keepAlive: true,
   };

@@ -5,6 +5,7 @@ import { email, name, parseInput } from "../core/fields";
 import { by } from "../core/lifecycle/draft";
 import { requirePermission } from "../core/permissions";
 import { Refusal } from "../core/refusal";
+import { log } from "../store/log";
 import type { Store } from "../store/store";
 import type { LockedWorkspace, Transaction } from "../store/write";
 import { byPerson, logInEach, withAccount } from "./account";
@@ -48,6 +49,11 @@ async function linkIdentity(
 export async function signInWithProvider(store: Store, claims: unknown, visitor: Visitor): Promise<Session | null> {
   const { iss, sub, email: stated, email_verified: isVerified } = parseInput(claimsSchema, claims);
   const identity = identityFor(iss, sub);
+  // Under an alias of the issuer, a subject that the operator named would never match.
+  if (identity !== identityFor(store.config.oidc?.issuer ?? "", sub)) {
+    log.error({ issuer: iss }, "The provider names another issuer. Set COUNTERSIGN_OIDC_ISSUER to that one");
+    throw new Refusal("unavailable", "Single sign-on is set up with the wrong issuer.");
+  }
   const address = (await store.read.user.findUnique({ where: { identity } }))?.email ?? (isVerified && stated);
   if (!address) return null;
 

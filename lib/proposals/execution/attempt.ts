@@ -27,8 +27,23 @@ import { askSources, sourcedRechecks } from "./sources";
 /** The claims that this process is carrying out, which therefore need no recovery. */
 const underWayOf = perStore("attempts-under-way", () => new Set<string>());
 
+const begunOf = perStore("attempts-begun", () => new Set<Promise<Loaded>>());
+
 /** One try at an approved proposal. */
-export async function attempt(store: Store, actor: Actor, found: Loaded, lateArguments: JsonObject): Promise<Loaded> {
+export function attempt(store: Store, actor: Actor, found: Loaded, lateArguments: JsonObject): Promise<Loaded> {
+  const begun: Promise<Loaded> = carryOut(store, actor, found, lateArguments).finally(() =>
+    begunOf(store).delete(begun),
+  );
+  begunOf(store).add(begun);
+  return begun;
+}
+
+/** An attempt outlives the request that began it, and cutting it off would leave its outcome unknown. */
+export async function attemptsEnded(store: Store): Promise<void> {
+  while (begunOf(store).size > 0) await Promise.allSettled(begunOf(store));
+}
+
+async function carryOut(store: Store, actor: Actor, found: Loaded, lateArguments: JsonObject): Promise<Loaded> {
   const content = await contentOf(store, found);
   const loaded = { ...found, content };
   const { proposal, snapshot } = loaded;

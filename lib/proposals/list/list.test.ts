@@ -185,3 +185,22 @@ test("search finds titles, records, rows and evidence in its own workspace, and 
   await world.revise(first, refund({ summary: "Renamed" }));
   expect([await idsIn(world, { q: "twice" }), await idsIn(world, { q: "renamed" })]).toEqual([[], [1]]);
 });
+
+test("text that grows when it is normalised does not stop the index", async ({ world }) => {
+  const words = Array.from({ length: 12_000 }, (_none, index) => `${index}${"\ufdf2".repeat(11)}`);
+  await world.submit(refund({ summary: words.join(" ") }));
+  await world.submit(refund({ summary: "Later", idempotency_key: "later" }));
+  expect(await idsIn(world, { q: "later" })).toEqual([2]);
+});
+
+test("a caller with no tenant names one to find its keys, and a tenant's key names only its own", async ({ world }) => {
+  const north = await world.newAgent("north", { tenant: "north" });
+  for (const agent of [world.agent, north]) await world.submit(refund({ idempotency_key: "k" }), agent);
+  expect([
+    await idsIn(world, { idempotency_key: "k" }),
+    await idsIn(world, { idempotency_key: "k", tenant: "north" }),
+    await idsIn(world, { tenant: "north" }),
+    await idsIn(world, { tenant: "north" }, world.agent),
+  ]).toEqual([[1], [2], [2], []]);
+  expect((await refusal(idsIn(world, { tenant: "south" }, north))).code).toBe("invalid");
+});

@@ -18,6 +18,7 @@ import { hasGrounds } from "../../core/lifecycle/visibility";
 import { LIMITS } from "../../core/limits";
 import { requirePermission } from "../../core/permissions";
 import { riskRank } from "../../core/policy/outcome";
+import { refuseField } from "../../core/refusal";
 import type { Sort } from "../../core/view/list";
 import { SORTS, VIEW_NAMES } from "../../core/view/list";
 import type { Shelf } from "../../core/view/shelf";
@@ -53,6 +54,7 @@ export const listInput = closedObject({
   target: optional(word),
   risk: optional(word),
   record: optional(text),
+  tenant: optional(id),
   idempotency_key: optional(id),
   ...dateRange,
   sort: optional(oneOf(SORTS)),
@@ -80,8 +82,9 @@ function isWanted(
   );
 }
 
-function columnsFor({ record, idempotency_key: key }: Query, actor: Actor): Columns {
-  const tenant = actor.type === "agent" ? actor.tenant : null;
+function columnsFor({ record, idempotency_key: key, tenant: asked }: Query, actor: Actor): Columns {
+  const tenant = (actor.type === "agent" ? actor.tenant : null) ?? asked ?? null;
+  if (asked !== undefined && asked !== tenant) throw refuseField("tenant", "This key belongs to another tenant.");
   return {
     ...(record && { record: recordKey(record) }),
     ...(key && { key: sharedKey(tenant, key) }),

@@ -9,6 +9,8 @@ import { findByColumns, inOrder } from "./positions";
 
 const EVENTS_AT_ONCE = 250;
 const MOST_WORDS = 12_000;
+/** PostgreSQL takes at most a megabyte, and normalising can make a text many times longer. */
+const MOST_CHARACTERS = 300_000;
 const SHORTEST_PREFIX = 3;
 
 /** Keeps the database's full-text index in step with the log, off the write path. */
@@ -41,7 +43,10 @@ export const indexer: Follower = {
         agent.name,
         searchable,
       ].join(" ");
-      return { id, words: [...new Set(wordsOf(text))].slice(0, MOST_WORDS) };
+      return {
+        id,
+        words: [...new Set(wordsOf(text.normalize("NFKC").slice(0, MOST_CHARACTERS)))].slice(0, MOST_WORDS),
+      };
     });
     return { through, save: ({ db }) => store.search.save(db, workspaceId, entries) };
   },

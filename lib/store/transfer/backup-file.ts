@@ -1,7 +1,7 @@
 import { createReadStream, createWriteStream, renameSync, rmSync } from "node:fs";
-import { createInterface } from "node:readline";
 import { pipeline } from "node:stream/promises";
 import { createGunzip, createGzip } from "node:zlib";
+import split from "split2";
 import { z } from "zod";
 import { Refusal } from "../../core/refusal";
 import type { Chunk } from "./chunk";
@@ -21,9 +21,7 @@ export type BackupHeader = z.output<typeof headerSchema>;
 export async function writeBackup(file: string, header: BackupHeader, chunks: AsyncIterable<Chunk>): Promise<void> {
   async function* lines() {
     yield `${JSON.stringify(header)}\n`;
-    // Node's line reader also splits at these two, which JSON leaves as they are.
-    for await (const chunk of chunks)
-      yield `${JSON.stringify(chunk).replace(/[\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`)}\n`;
+    for await (const chunk of chunks) yield `${JSON.stringify(chunk)}\n`;
   }
   const draft = `${file}.${process.pid}.partial`;
   try {
@@ -40,16 +38,15 @@ export async function writeBackup(file: string, header: BackupHeader, chunks: As
 
 /** A file that was cut short or damaged fails gzip's own check, at the latest after its last chunk. */
 async function* valuesIn(file: string): AsyncGenerator<unknown> {
-  const input = createGunzip();
-  // Its failure reaches the reader through `input`.
-  pipeline(createReadStream(file), input).catch(() => {});
+  // Node's own line reader would read a thousand chunks ahead.
+  const lines = split();
+  // Its failure reaches the reader through `lines`.
+  pipeline(createReadStream(file), createGunzip({ chunkSize: 2 ** 20 }), lines).catch(() => {});
   try {
-    for await (const line of createInterface({ input })) yield JSON.parse(line);
+    for await (const line of lines) yield JSON.parse(line);
   } catch (error) {
     if (error instanceof Error && "syscall" in error) throw error;
     throw new Refusal("invalid", `${file} is not a whole Countersign backup. Nothing was changed.`);
-  } finally {
-    input.destroy();
   }
 }
 

@@ -8,6 +8,21 @@ export interface Chunk {
   rows: SqlValue[][];
 }
 
+const CHUNK_LENGTH = 500_000;
+
+/** Cuts by length, since one row may be megabytes. */
+export function* chunksOf(table: string, columns: string[], all: Iterable<SqlValue[]>): Generator<Chunk> {
+  let [rows, length]: [SqlValue[][], number] = [[], 0];
+  for (const row of all) {
+    rows.push(row);
+    for (const value of row) length += String(value).length;
+    if (length < CHUNK_LENGTH) continue;
+    yield { table, columns, rows };
+    [rows, length] = [[], 0];
+  }
+  if (rows.length > 0) yield { table, columns, rows };
+}
+
 /** A whole database, below Prisma: a backup may be of an older format than today's models. */
 export interface RawDatabase {
   /** How many migrations it has had; 0 when it is empty. */

@@ -1,15 +1,15 @@
 import { iso } from "../../core/time";
 import type { SqlValue } from "../database";
 import { APPLIED_VERSION, migrationsAfter, migrationsUpTo } from "../migrations";
-import { APPLICATION_NAME, connectTo, MIGRATION_LOCK, millisecondsSql } from "../postgresql";
+import { APPLICATION_NAME, connectTo, MIGRATION_LOCK, millisecondsSql, named } from "../postgresql";
 import type { RawDatabase } from "./chunk";
-import { inCopyOrder, quoted, serverIsRunning } from "./chunk";
+import { chunksOf, inCopyOrder, quoted, serverIsRunning } from "./chunk";
 
 /** Few for the tables whose rows may be megabytes. */
 const rowsAtOnce = (table: string) => (table === "Revision" || table === "Content" ? 50 : 1_000);
 
 export async function rawPostgresql(url: string): Promise<RawDatabase> {
-  const client = await connectTo({ connectionString: url, application_name: "countersign transfer" });
+  const client = await connectTo({ connectionString: named(url, "countersign-transfer") });
   const rowsOf = async (text: string, values: unknown[] = []): Promise<SqlValue[][]> =>
     (await client.query({ text, values, rowMode: "array" })).rows;
   const tables = async () =>
@@ -58,7 +58,7 @@ export async function rawPostgresql(url: string): Promise<RawDatabase> {
           for (;;) {
             const rows = await rowsOf(`FETCH ${rowsAtOnce(table)} FROM everything`);
             if (rows.length === 0) break;
-            yield { table, columns: [...columns.keys()], rows };
+            yield* chunksOf(table, [...columns.keys()], rows);
           }
           await client.query("CLOSE everything");
         }

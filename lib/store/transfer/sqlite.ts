@@ -5,9 +5,7 @@ import { placeholders } from "../insert-rows";
 import { APPLIED_VERSION, migrationsUpTo } from "../migrations";
 import { createSqliteFile, isBusy } from "../sqlite";
 import type { RawDatabase } from "./chunk";
-import { inCopyOrder, quoted, serverIsRunning } from "./chunk";
-
-const CHUNK_LENGTH = 500_000;
+import { chunksOf, inCopyOrder, quoted, serverIsRunning } from "./chunk";
 
 export function rawSqlite(folder: string): RawDatabase {
   const connection = new Sqlite(createSqliteFile(folder), { timeout: SECOND });
@@ -38,15 +36,7 @@ export function rawSqlite(folder: string): RawDatabase {
         for (const table of inCopyOrder(tables())) {
           const select = connection.prepare<[], SqlValue[]>(`SELECT * FROM ${quoted(table)}`).raw();
           const columns = select.columns().map(({ name }) => name);
-          let [rows, length]: [SqlValue[][], number] = [[], 0];
-          for (const row of select.iterate()) {
-            rows.push(row);
-            for (const value of row) length += String(value).length;
-            if (length < CHUNK_LENGTH) continue;
-            yield { table, columns, rows };
-            [rows, length] = [[], 0];
-          }
-          if (rows.length > 0) yield { table, columns, rows };
+          yield* chunksOf(table, columns, select.iterate());
         }
       } finally {
         connection.exec("COMMIT");

@@ -37,14 +37,24 @@ async function* amended(
 
 const REINDEX = { Workspace: { indexedSeq: 0 } };
 
+/** Of the secret that the database was set up with, which before a restore need not be the configured one. */
+async function secretCheckIn(database: RawDatabase): Promise<string> {
+  for await (const { table, columns, rows } of database.read()) {
+    if (table === "Installation") return String(rows[0]?.[columns.indexOf("secretCheck")]);
+  }
+  return "";
+}
+
 async function dump(config: Config, database: RawDatabase, file: string): Promise<void> {
-  const secret = findSecret(config) ?? "";
+  const secretCheck = await secretCheckIn(database);
+  const fits = (secret: string | undefined) => secret !== undefined && secretCheckOf(secret) === secretCheck;
+  const generated = findSecret({ ...config, secret: undefined });
   const header: BackupHeader = {
     type: "countersign-backup",
     format: await database.format(),
     takenAt: Date.now(),
-    secretCheck: secretCheckOf(secret),
-    ...(!config.secret && { secret }),
+    secretCheck,
+    ...(!fits(config.secret) && fits(generated) && { secret: generated }),
   };
   await writeBackup(file, header, database.read());
 }
