@@ -1,4 +1,4 @@
-import type { Database, Db } from "./database";
+import type { Database, Db, SqlValue } from "./database";
 
 /** A proposal's words, which are only letters and digits, and so safe inside either database's query syntax. */
 export interface SearchEntry {
@@ -13,6 +13,8 @@ export interface SearchQuery {
   /** The last word may be the start of a longer one. */
   isPrefix: boolean;
   shelves: string[];
+  /** How many proposals those hold. */
+  stock: number;
   columns: Record<string, string | number>;
   ids: { above: number; below: number };
   limit: number;
@@ -72,6 +74,49 @@ export function sqliteSearch(database: Sql): SearchIndex {
   };
 }
 
+const FEW_PROPOSALS = 5_000;
+const RECENT_PROPOSALS = 20_000;
+
+/**
+ * GIN gives its matches in no order, and the planner cannot tell a common prefix from a rare one. So the way in is
+ * chosen here: few proposals are checked one by one, common words are found among the latest, and rare ones by GIN.
+ */
+async function findInPostgresql(database: Sql, query: SearchQuery): Promise<{ id: number }[]> {
+  const { workspaceId, words, isPrefix, shelves, stock, columns, ids, limit } = query;
+  const filters = filtersOf(query, database);
+  const terms = `${words.join(" & ")}${isPrefix ? ":*" : ""}`;
+  const [within, bounds] = [`"workspaceId" = ? AND "id" > ? AND "id" < ?`, [workspaceId, ids.above, ids.below]];
+  const matches = `"words" @@ CAST(? AS tsquery)`;
+  const candidate = `"workspaceId" = ? AND "id" = found."id"`;
+  const passes = `(SELECT ${filters.sql} FROM "Proposal" p WHERE ${candidate})`;
+  const newest = (candidates: string, test: string, values: SqlValue[]) =>
+    database.query<{ id: number }>(
+      database.read,
+      `SELECT "id" FROM (${candidates}) AS found WHERE ${test} ORDER BY "id" DESC LIMIT ?`,
+      [...values, limit],
+    );
+
+  if (stock <= FEW_PROPOSALS || "record" in columns || "key" in columns) {
+    return newest(
+      `SELECT "id" + 0 AS "id" FROM "Proposal" p WHERE ${within} AND ${filters.sql}
+       AND "shelf" = ANY(ARRAY(${database.listSql})) AND "shelf" <> '' ORDER BY 1 DESC OFFSET 0`,
+      `(SELECT ${matches} FROM "Search" WHERE ${candidate})`,
+      [...bounds, ...filters.values, JSON.stringify(shelves), terms, workspaceId],
+    );
+  }
+  const recent = await newest(
+    `SELECT "id", "words" FROM "Search" WHERE ${within} ORDER BY "id" DESC LIMIT ${RECENT_PROPOSALS}`,
+    `${matches} AND ${passes}`,
+    [...bounds, terms, ...filters.values, workspaceId],
+  );
+  if (recent.length === limit) return recent;
+  return newest(
+    `SELECT "id" + 0 AS "id" FROM "Search" WHERE ${within} AND ${matches} ORDER BY 1 DESC OFFSET 0`,
+    passes,
+    [...bounds, terms, ...filters.values, workspaceId],
+  );
+}
+
 export function postgresqlSearch(database: Sql): SearchIndex {
   return {
     save: (db, workspaceId, entries) =>
@@ -84,15 +129,6 @@ export function postgresqlSearch(database: Sql): SearchIndex {
         },
         entries.map(({ id, words }) => [workspaceId, id, words.join(" ")]),
       ),
-    find(query) {
-      const { workspaceId, words, isPrefix, ids, limit } = query;
-      const filters = filtersOf(query, database);
-      return database.query(
-        database.read,
-        `SELECT p."id" FROM "Search" s JOIN "Proposal" p USING ("workspaceId", "id")
-         WHERE s."workspaceId" = ? AND s."words" @@ CAST(? AS tsquery) AND s."id" > ? AND s."id" < ? AND ${filters.sql} ORDER BY s."id" DESC LIMIT ?`,
-        [workspaceId, `${words.join(" & ")}${isPrefix ? ":*" : ""}`, ids.above, ids.below, ...filters.values, limit],
-      );
-    },
+    find: (query) => findInPostgresql(database, query),
   };
 }

@@ -112,6 +112,7 @@ test("on SQLite, look-ups within a workspace use their index from the first row 
     [`Proposal WHERE workspaceId = 1 AND id IN (${many}) ORDER BY id DESC`, "id"],
     ["Proposal WHERE workspaceId = 1 AND status IN ('pending') ORDER BY id DESC LIMIT 51", "status"],
     ["Proposal WHERE workspaceId = 1 AND record = 'a' ORDER BY id DESC LIMIT 51", "record"],
+    ["Proposal WHERE workspaceId = 1 AND shelf = 'a' AND shelf <> '' ORDER BY id DESC LIMIT 51", "shelf"],
     [`Touch WHERE workspaceId = 1 AND key IN (${many})`, "key"],
     ["Event WHERE workspaceId = 1 AND proposalId = 1 ORDER BY seq", "proposalId"],
   ]) {

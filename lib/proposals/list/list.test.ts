@@ -4,6 +4,7 @@ import { refund, refusal, test, workspaceOn } from "@/e2e/support/world";
 import { DAY, HOUR, iso } from "../../core/time";
 import { listProposals } from "./list";
 import { overviewFor } from "./overview";
+import { shelvesIn } from "./shelves";
 
 const idsIn = async (world, query, by = world.viewer) =>
   (await listProposals(world.store, by, query)).items.map(({ id }) => id);
@@ -203,4 +204,20 @@ test("a caller with no tenant names one to find its keys, and a tenant's key nam
     await idsIn(world, { tenant: "north" }, world.agent),
   ]).toEqual([[1], [2], [2], []]);
   expect((await refusal(idsIn(world, { tenant: "south" }, north))).code).toBe("invalid");
+});
+
+test("the index answers alike however many proposals it is told to expect", async ({ world }) => {
+  const north = await world.newAgent("north", { tenant: "north" });
+  for (const [key, summary] of ["Common", "Common rare", "Other", "Common", "Common", "Common"].entries()) {
+    await world.submit(refund({ idempotency_key: key, summary }), key === 3 ? world.agent : north);
+  }
+  expect(await idsIn(world, { q: "common" })).toEqual([6, 5, 4, 2, 1]);
+
+  const { workspaceId } = north;
+  const shelves = (await shelvesIn(world.store, workspaceId)).map(({ key }) => key);
+  const query = { workspaceId, shelves, isPrefix: true, columns: { tenant: "north" }, ids: { above: 0, below: 6 } };
+  for (const stock of [6, 1_000_000]) {
+    const find = (word) => world.store.search.find({ ...query, stock, words: [word], limit: 2 });
+    expect([await find("comm"), await find("rare")]).toEqual([[{ id: 5 }, { id: 2 }], [{ id: 2 }]]);
+  }
 });

@@ -114,9 +114,11 @@ export async function findProposals(store: Store, actor: Actor, input: unknown) 
   const found: (Position & { rank: number })[] = [];
   for (const rank of [...new Set(wanted.map(({ shelf }) => rankOf(shelf, sort)))].sort((a, b) => b - a)) {
     if (found.length > limit || (cursor && rank > cursor.rank)) continue;
+    const ranked = wanted.filter(({ shelf }) => rankOf(shelf, sort) === rank);
     const window: Window = {
       workspaceId,
-      shelves: wanted.flatMap(({ key, shelf }) => (rankOf(shelf, sort) === rank ? key : [])),
+      shelves: ranked.map(({ key }) => key),
+      stock: ranked.reduce((sum, { count }) => sum + count, 0),
       order,
       ids,
       // Nothing expires before it was created.

@@ -17,6 +17,8 @@ export interface Position {
 export interface Window {
   workspaceId: number;
   shelves: string[];
+  /** How many proposals those hold. */
+  stock: number;
   order: Order;
   /** Only numbers strictly between these. */
   ids: { above: number; below: number };
@@ -33,14 +35,15 @@ const ORDER_SQL: Record<Order, string> = { newest: `"id" DESC`, oldest: `"id"`, 
 
 /**
  * The first few positions on each shelf, from its index alone. The shelf is bounded by a range and named in the
- * order, or PostgreSQL would walk the whole workspace by number in search of a rare one.
+ * order, or PostgreSQL would walk the whole workspace by number in search of a rare one. The index by number serves
+ * only queries that repeat its `<> ''`, or PostgreSQL would sort whole shelves from it by expiry.
  */
 async function firstOnEach(store: Store, { workspaceId, shelves, order, ids, after }: Window, limit: number) {
   const isByExpiry = order === "expiry";
   const position = `"id" || ' ' || ${isByExpiry ? store.millisecondsSql('"expiresAt"') : "0"}`;
   const range = isByExpiry
-    ? `("shelf", "expiresAt", "id") > (wanted.value, ?, ?) AND "shelf" <= wanted.value AND "id" + 0 > ? AND "id" + 0 < ?`
-    : `("shelf", "id") > (wanted.value, ?) AND ("shelf", "id") < (wanted.value, ?)`;
+    ? `("shelf", "expiresAt", "id") > (wanted.value, ?, ?) AND "shelf" <= wanted.value AND ("id" > ? AND "id" < ?) IS TRUE`
+    : `("shelf", "id") > (wanted.value, ?) AND ("shelf", "id") < (wanted.value, ?) AND "shelf" <> ''`;
   const rows = await store.query<{ shelf: string; positions: string | null }>(
     store.read,
     `SELECT wanted.value AS "shelf", (

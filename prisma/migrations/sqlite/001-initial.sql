@@ -131,7 +131,7 @@ CREATE TABLE "Proposal" (
   PRIMARY KEY ("workspaceId", "id")
 );
 CREATE INDEX "Proposal_workspaceId_status_id_idx" ON "Proposal" ("workspaceId", "status", "id");
-CREATE INDEX "Proposal_workspaceId_shelf_id_idx" ON "Proposal" ("workspaceId", "shelf", "id");
+CREATE INDEX "Proposal_workspaceId_shelf_id_idx" ON "Proposal" ("workspaceId", "shelf", "id") WHERE "shelf" <> '';
 CREATE INDEX "Proposal_workspaceId_shelf_expiresAt_id_idx" ON "Proposal" ("workspaceId", "shelf", "expiresAt", "id");
 CREATE INDEX "Proposal_workspaceId_createdAt_id_idx" ON "Proposal" ("workspaceId", "createdAt", "id");
 CREATE INDEX "Proposal_workspaceId_tenant_id_idx" ON "Proposal" ("workspaceId", "tenant", "id") WHERE "tenant" IS NOT NULL;
