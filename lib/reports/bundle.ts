@@ -8,7 +8,7 @@ import { loadProposal } from "../proposals/get";
 import { present } from "../proposals/present";
 import { hashedEventText } from "../store/chain";
 import type { Store } from "../store/store";
-import { hashesIn, makesRevision, withContents } from "./contents";
+import { makesRevision, withContents } from "./contents";
 
 /**
  * Everything about one proposal, as JSON text: its revisions with their evidence, and its events with their
@@ -30,8 +30,8 @@ export async function readBundle(store: Store, actor: Actor, reference: Referenc
     for (const {
       event,
       extras: { content, ...extras },
+      hashes: { revision, hash } = {},
     } of entries) {
-      const { revision, hash } = hashesIn(event);
       const text = hashedEventText(snapshot.slug, event, extras);
       if (content) revisions.push(spliceJson(JSON.stringify({ revision, hash }), { content }));
       if (/approv|reject|changes_requested/.test(event.type)) decisions.push(text);

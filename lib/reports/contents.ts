@@ -25,6 +25,7 @@ export interface Extras {
 export interface Entry {
   event: Row.Event;
   extras: Extras;
+  hashes?: Hashes;
 }
 
 export interface Hashes {
@@ -70,7 +71,8 @@ export async function* withContents(
     yield await Promise.all(
       some.map(async (event) => {
         const { workspaceId, proposalId } = event;
-        const { revision: number, hash, content_hash } = hashesIn(event);
+        const hashes = hashesIn(event);
+        const { revision: number, hash, content_hash } = hashes;
         const proposal = proposals.get(proposalId ?? 0);
         const extras: Extras = {};
         if (proposal && number && hash && wanted(event, hash)) {
@@ -80,7 +82,7 @@ export async function* withContents(
         }
         const attachment = content_hash && (await findContent(store, workspaceId, content_hash));
         if (attachment) extras.attachment = attachment;
-        return { event, extras };
+        return { event, extras, hashes };
       }),
     );
   }

@@ -6,7 +6,8 @@ import { closedObject, dateRange, optional, parseInput, text, word } from "../co
 import { numberIn } from "../core/lifecycle/reference";
 import { requirePermission } from "../core/permissions";
 import { toAuditEvent } from "../store/chain";
-import type { Prisma, Row } from "../store/database";
+import type { Prisma, Row, SqlValue } from "../store/database";
+import { placeholders } from "../store/insert-rows";
 import { between, page, pageCursor } from "../store/paging";
 import type { Store } from "../store/store";
 
@@ -22,14 +23,45 @@ export const eventFilters = {
 
 export type EventFilters = z.output<z.ZodObject<typeof eventFilters>>;
 
+/** The values that some columns may have. */
+type EventWhere = Partial<Record<"tenant" | "type" | "actor" | "proposalId", SqlValue[]>>;
+
 /** Everything but the dates. */
-export function whereEvents(actor: Actor, filters: EventFilters): Prisma.EventWhereInput {
+export function whereEvents(actor: Actor, filters: EventFilters): EventWhere {
   return {
-    ...(actor.type === "agent" && actor.tenant !== null && { tenant: actor.tenant }),
-    ...(filters.type && { type: { in: typesNamed(filters.type) } }),
-    ...(filters.actor && { actor: filters.actor }),
-    ...(filters.proposal && { proposalId: filters.proposal }),
+    ...(actor.type === "agent" && actor.tenant !== null && { tenant: [actor.tenant] }),
+    ...(filters.type && { type: typesNamed(filters.type) }),
+    ...(filters.actor && { actor: [filters.actor] }),
+    ...(filters.proposal && { proposalId: [filters.proposal] }),
   };
+}
+
+interface Selection {
+  workspaceId: number;
+  where: EventWhere;
+  first: number;
+  last: number;
+}
+
+/** Plain SQL, because an export reads millions, and Prisma's mapping would double its time. */
+async function findEvents(
+  store: Store,
+  { workspaceId, where, first, last }: Selection,
+  order: Prisma.SortOrder,
+  limit: number,
+): Promise<Row.Event[]> {
+  const conditions = Object.entries(where).map(
+    ([column, { length }]) => `AND "${column}" IN (${placeholders(length)})`,
+  );
+  const rows = await store.query<Row.Event>(
+    store.read,
+    `SELECT "workspaceId", "seq", ${store.millisecondsSql('"at"')} AS "at", "type", "actorType", "actor", "door",
+       "proposalId", "tenant", "data", "prev", "hash"
+     FROM "Event" WHERE "workspaceId" = ? AND "seq" BETWEEN ? AND ? ${conditions.join(" ")} ORDER BY "seq" ${order} LIMIT ?`,
+    [workspaceId, first, last, ...Object.values(where).flat(), limit],
+  );
+  for (const row of rows) row.at = new Date(row.at);
+  return rows;
 }
 
 /** The stretch of the log that a range of dates covers, up to `head`. It is empty when `first` exceeds `last`. */
@@ -57,33 +89,22 @@ export async function listEvents(store: Store, actor: Actor, input: unknown) {
   const { workspaceId } = actor;
   const { cursor, ...filters } = parseInput(closedObject({ ...eventFilters, cursor: pageCursor }), input);
   const head = cursor ? cursor - 1 : (await headOf(store, workspaceId)).seq;
-  const { first, last } = await stretchOf(store, workspaceId, filters, head);
-  const rows = await store.read.event.findMany({
-    where: { workspaceId, ...whereEvents(actor, filters), seq: { gte: first, lte: last } },
-    orderBy: { seq: "desc" },
-    take: SCREEN_SIZE + 1,
-  });
+  const stretch = await stretchOf(store, workspaceId, filters, head);
+  const selection = { workspaceId, where: whereEvents(actor, filters), ...stretch };
+  const rows = await findEvents(store, selection, "desc", SCREEN_SIZE + 1);
   return page(rows.map(toAuditEvent), SCREEN_SIZE, (event) => event.seq);
 }
 
 export type EventPage = Awaited<ReturnType<typeof listEvents>>;
 
 /** Oldest first, a page at a time, by number: events that share a millisecond are neither skipped nor repeated. */
-export async function* streamEvents(
-  store: Store,
-  where: Prisma.EventWhereInput,
-  { first, last }: { first: number; last: number },
-): AsyncGenerator<Row.Event[]> {
-  for (let next = first; next <= last; ) {
-    const rows = await store.read.event.findMany({
-      where: { ...where, seq: { gte: next, lte: last } },
-      orderBy: { seq: "asc" },
-      take: STREAM_SIZE,
-    });
+export async function* streamEvents(store: Store, selection: Selection): AsyncGenerator<Row.Event[]> {
+  for (let first = selection.first; first <= selection.last; ) {
+    const rows = await findEvents(store, { ...selection, first }, "asc", STREAM_SIZE);
     const end = rows.at(-1);
     if (!end) return;
     yield rows;
-    next = end.seq + 1;
+    first = end.seq + 1;
     // SQLite answers without ever yielding, which would starve other requests.
     await nextTurn();
   }

@@ -49,7 +49,7 @@ export async function exportAudit(store: Store, actor: Actor, input: unknown): P
   });
   const where = whereEvents(actor, filters);
   const stretch = await stretchOf(store, actor.workspaceId, filters, head.seq);
-  const entries = entriesOf(store, streamEvents(store, { ...where, workspaceId: actor.workspaceId }, stretch), content);
+  const entries = entriesOf(store, streamEvents(store, { workspaceId: actor.workspaceId, where, ...stretch }), content);
   const about = {
     workspace: slug,
     query,
@@ -86,7 +86,7 @@ async function* asJsonl(store: Store, pages: AsyncIterable<Entry[]>, about: Abou
   let first: Row.Event | undefined;
   let last: Row.Event | undefined;
   for await (const entries of pages) {
-    const text = entries.map((entry) => lineOf(about.workspace, entry)).join("");
+    const text = escapeLineBreaks(entries.map((entry) => lineOf(about.workspace, entry)).join(""));
     digest.update(text);
     count += entries.length;
     first ??= entries[0]?.event;
@@ -107,7 +107,7 @@ async function* asJsonl(store: Store, pages: AsyncIterable<Entry[]>, about: Abou
 }
 
 function lineOf(workspace: string, { event, extras }: Entry): string {
-  return `${escapeLineBreaks(hashedEventText(workspace, event, { ...extras }))}\n`;
+  return `${hashedEventText(workspace, event, { ...extras })}\n`;
 }
 
 /** JSON allows these unescaped, but Python and newer Node split lines at them. */

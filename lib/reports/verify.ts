@@ -75,7 +75,7 @@ export async function verifyStore(store: Store, actor: Actor): Promise<Verified>
   requirePermission(actor, "administer");
   const { workspaceId } = actor;
   const { slug, ...head } = await headOf(store, workspaceId);
-  const pages = () => streamEvents(store, { workspaceId }, { first: 1, last: head.seq });
+  const pages = () => streamEvents(store, { workspaceId, where: {}, first: 1, last: head.seq });
 
   const chain = new ChainCheck(1);
   for await (const events of pages()) {
@@ -100,8 +100,7 @@ export async function verifyStore(store: Store, actor: Actor): Promise<Verified>
   return { workspace: slug, count: chain.count, head, marks };
 }
 
-function checkContent({ event, extras }: Entry): void {
-  const { hash, content_hash } = hashesIn(event);
+function checkContent({ event, extras, hashes: { hash, content_hash } = {} }: Entry): void {
   if (makesRevision(event) && sha256(extras.content ?? "") !== hash) {
     throw altered(event.seq, `the stored revision of proposal ${event.proposalId} no longer matches its hash`);
   }
