@@ -30,6 +30,11 @@ export default async function SignInPage(props: QueryProps) {
         </Notice>
       )}
       {oidc && <ProviderButton name={oidc.name} next={next} />}
+      {oidc && hasPasswords && (
+        <p className="flex items-center gap-3 text-muted text-xs *:flex-1 *:border-line *:border-t">
+          <span /> or <span />
+        </p>
+      )}
       {hasPasswords && <SignInForm next={next} />}
     </Entrance>
   );

@@ -28,12 +28,17 @@ export function StatusBadge({ status }: { status: Status }) {
   return <Badge tone={STATUSES[status].tone}>{STATUSES[status].label}</Badge>;
 }
 
-/** The status, and whether anything has run, which a late result can set against it. */
-export function RunBadge({ proposal: { status, execution, target } }: { proposal: ProposalView }) {
+/** The status, and whether anything has run, which a late result can set against it and a restore puts in doubt. */
+export function RunBadge({
+  proposal: { status, execution, target, restored_from: restoredFrom },
+}: {
+  proposal: ProposalView;
+}) {
   const { label, ran, tone } = STATUSES[status];
   if (target === PLAN_TARGET) return <Badge tone={tone}>{`${status === "executed" ? "Done" : label} · a plan`}</Badge>;
   const ranAfterAll = execution?.outcome === "succeeded" && status !== "executed";
-  return <Badge tone={ranAfterAll ? "bad" : tone}>{`${label} · ${ranAfterAll ? "but it did run" : ran}`}</Badge>;
+  const known = restoredFrom && !execution ? STATUSES.unknown.ran : ran;
+  return <Badge tone={ranAfterAll ? "bad" : tone}>{`${label} · ${ranAfterAll ? "but it did run" : known}`}</Badge>;
 }
 
 const RISK_TONES = new Map<string, Tone>([

@@ -68,7 +68,10 @@ export function Inbox({ actions }: { actions: ProposalActions }) {
     <main className="flex min-w-0 flex-1">
       <h1 className="sr-only">{VIEWS[view].label}</h1>
       <div
-        className={clsx("flex w-full shrink-0 flex-col border-line md:w-72 md:border-r xl:w-92", id && "max-md:hidden")}
+        className={clsx(
+          "flex w-full shrink-0 flex-col border-line md:w-72 md:border-r xl:w-92",
+          id && "max-md:not-has-[dialog]:hidden",
+        )}
       >
         <div className="grid grid-cols-1 gap-2 border-line border-b p-3">
           <p className="px-1 font-semibold lg:hidden">{VIEWS[view].label}</p>

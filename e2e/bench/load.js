@@ -1,6 +1,6 @@
 import { Pool } from "undici";
 
-export const CONNECTIONS = 32;
+const CONNECTIONS = 32;
 
 export function median(numbers) {
   return numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length / 2)];

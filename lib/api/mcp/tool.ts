@@ -23,7 +23,7 @@ export interface Tool {
   run(call: ToolCall, args: JsonObject): Promise<string>;
 }
 
-export const proposalId = id.describe("The proposal's number, or its wrp:// handle.");
+const proposalId = id.describe("The proposal's number, or its wrp:// handle.");
 
 export async function shown({ store }: ToolCall, loaded: Promise<Loaded>): Promise<string> {
   return present(store, await loaded, "mcp");

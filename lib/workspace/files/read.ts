@@ -69,8 +69,6 @@ export async function getFile(store: Store, actor: Actor, input: unknown) {
   return { path, text, version, mode: modeOf(policy.folders, path) };
 }
 
-export type WorkspaceFile = Awaited<ReturnType<typeof getFile>>;
-
 /** Newest first: the versions of one file, or with no path those of all files. */
 export async function fileHistory(store: Store, actor: Person, path: string | undefined, before?: number) {
   requirePermission(actor, "readFiles");
