@@ -4,7 +4,7 @@ import { Clock } from "./clock";
 import type { Config } from "./config";
 import type { Database } from "./database";
 import { Feed } from "./feed";
-import { postgresqlSearch, sqliteSearch } from "./search";
+import { searchIndexOf } from "./search/search";
 import { findOrCreateSecret, secretCheckOf } from "./secret";
 import type { Store } from "./store";
 
@@ -36,7 +36,7 @@ export async function openStore(config: Config, clock = new Clock()): Promise<St
     clock,
     isAway: false,
     feed,
-    search: database.provider === "sqlite" ? sqliteSearch(database) : postgresqlSearch(database),
+    search: searchIndexOf(database),
     singletons: new Map(),
     onClose,
     async close() {

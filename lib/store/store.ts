@@ -2,7 +2,7 @@ import type { Clock } from "./clock";
 import type { Config } from "./config";
 import type { Database } from "./database";
 import type { Feed } from "./feed";
-import type { SearchIndex } from "./search";
+import type { SearchIndex } from "./search/search";
 
 export interface Store extends Database {
   config: Config;

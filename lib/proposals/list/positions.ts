@@ -38,19 +38,19 @@ const ORDER_SQL: Record<Order, string> = { newest: `"id" DESC`, oldest: `"id"`, 
  * order, or PostgreSQL would walk the whole workspace by number in search of a rare one. The index by number serves
  * only queries that repeat its `<> ''`, or PostgreSQL would sort whole shelves from it by expiry.
  */
-async function firstOnEach(store: Store, { workspaceId, shelves, order, ids, after }: Window, limit: number) {
+async function firstOnEach(store: Store, { workspaceId, shelves, order, ids, after, limit }: Window, last?: Position) {
   const isByExpiry = order === "expiry";
-  const position = `"id" || ' ' || ${isByExpiry ? store.millisecondsSql('"expiresAt"') : "0"}`;
+  const reaches = last ? `WHERE ("expiry", "id") ${order === "newest" ? ">=" : "<="} (CAST(? AS FLOAT), ?)` : "";
   const range = isByExpiry
     ? `("shelf", "expiresAt", "id") > (wanted.value, ?, ?) AND "shelf" <= wanted.value AND ("id" > ? AND "id" < ?) IS TRUE`
     : `("shelf", "id") > (wanted.value, ?) AND ("shelf", "id") < (wanted.value, ?) AND "shelf" <> ''`;
   const rows = await store.query<{ shelf: string; positions: string | null }>(
     store.read,
     `SELECT wanted.value AS "shelf", (
-       SELECT string_agg("position", ',') FROM (
-         SELECT ${position} AS "position" FROM "Proposal" WHERE "workspaceId" = ? AND ${range}
+       SELECT string_agg("id" || ' ' || "expiry", ',') FROM (
+         SELECT "id", ${isByExpiry ? store.millisecondsSql('"expiresAt"') : "0"} AS "expiry" FROM "Proposal" WHERE "workspaceId" = ? AND ${range}
          ORDER BY "shelf"${order === "newest" ? " DESC" : ""}, ${ORDER_SQL[order]} LIMIT ?
-       ) AS found
+       ) AS found ${reaches}
      ) AS "positions" FROM (${store.listSql}) AS wanted`,
     [
       workspaceId,
@@ -58,6 +58,7 @@ async function firstOnEach(store: Store, { workspaceId, shelves, order, ids, aft
       ids.above,
       ids.below,
       limit,
+      ...(last ? [last.expiresAt, last.id] : []),
       JSON.stringify(shelves),
     ],
   );
@@ -71,10 +72,12 @@ async function firstOnEach(store: Store, { workspaceId, shelves, order, ids, aft
 }
 
 export async function mergeShelves(store: Store, window: Window): Promise<Position[]> {
-  const { limit } = window;
-  if (window.shelves.length <= FEW_SHELVES) return (await firstOnEach(store, window, limit)).slice(0, limit);
-  const heads = (await firstOnEach(store, window, 1)).slice(0, limit);
-  return (await firstOnEach(store, { ...window, shelves: heads.map(({ shelf }) => shelf) }, limit)).slice(0, limit);
+  const { shelves, limit } = window;
+  if (shelves.length <= FEW_SHELVES) return (await firstOnEach(store, window)).slice(0, limit);
+  // These fill a page, so nothing after the last of them can be on it.
+  const heads = (await firstOnEach(store, { ...window, limit: Math.ceil(limit / shelves.length) })).slice(0, limit);
+  const reaching = [...new Set(heads.map(({ shelf }) => shelf))];
+  return (await firstOnEach(store, { ...window, shelves: reaching }, heads[limit - 1])).slice(0, limit);
 }
 
 export type Columns = { id?: number; record?: string; key?: string; tenant?: string };

@@ -277,4 +277,4 @@ CREATE INDEX "Delivery_workspaceId_kind_receiver_dueAt_id_idx" ON "Delivery" ("w
 CREATE INDEX "Delivery_createdAt_idx" ON "Delivery" ("createdAt");
 
 -- Beyond the models: the full-text index. Its words come already folded, so the tokenizer only splits at spaces.
-CREATE VIRTUAL TABLE "Search" USING fts5("words", content = '', contentless_delete = 1, detail = none, tokenize = ascii);
+CREATE VIRTUAL TABLE "Search" USING fts5("words", detail = none, tokenize = ascii);
