@@ -21,13 +21,23 @@ import {
 import { serveFilled } from "./stored.js";
 
 const SIZES = [10_000, Number(process.env.COUNTERSIGN_TEST_STORED || 1_000_000)];
+const PASSES = 5;
 const FILTERS = ["", "agent=agent-2", "target=crm", "target=rare", "risk=sensitive", "from=MIDDLE", "to=MIDDLE"];
 const LISTS = ["waiting", "open", "attention", "history"].flatMap((view) =>
   ["newest", "oldest", "expiry", "risk", "priority"].flatMap((sort) =>
     FILTERS.map((filter) => `view=${view}&sort=${sort}&${filter}`),
   ),
 );
-const SEARCHES = ["refund", "refund+invoice", "ship", "confirmed+4711", "ch_12a", "nowhere", "refund&target=rare"];
+const SEARCHES = [
+  "refund",
+  "refund+invoice",
+  "ship",
+  "confirmed+4711",
+  "ch_12a",
+  "nowhere",
+  "refund&target=rare",
+  "refund&view=attention",
+];
 
 const installations = [];
 try {
@@ -45,12 +55,16 @@ try {
   }
   const reportBoth = (name, times) => report(name, times.map(inMs).join(", then "));
 
-  for (const query of LISTS) await inEach(({ latency }) => latency(query, 10));
-  const lists = [];
-  for (const query of LISTS) {
-    const times = await inEach(({ latency }) => latency(query));
-    lists.push({ query, times, growth: times[1] / times[0] });
+  // In several passes, so that no one pause of the machine or of the collector falls on all of a list's requests.
+  const passes = [];
+  for (let count = 0; count <= PASSES; count++) {
+    passes.push([]);
+    for (const query of LISTS) passes[count].push(await inEach(({ latency }) => latency(query, 5)));
   }
+  const lists = LISTS.map((query, index) => {
+    const times = SIZES.map((_size, store) => median(passes.slice(1).map((pass) => pass[index][store])));
+    return { query, times, growth: times[1] / times[0] };
+  });
   const timesAt = SIZES.map((_size, index) => lists.map(({ times }) => times[index]));
   reportBoth(`${LISTS.length} views, sorts and filters: median`, timesAt.map(median));
   reportBoth(
