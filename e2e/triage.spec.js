@@ -92,12 +92,9 @@ test("300 proposals are filtered, grouped and approved in bulk, but for those th
 });
 
 test("a long list goes on loading over a slow link while proposals keep arriving", async ({ site }) => {
+  await site.restart({ COUNTERSIGN_RATE_LIMIT: "0" });
   const propose = (key) => site.agent.propose(refund({ idempotency_key: key }));
-  const mailer = client(site.url, await site.run(["key", "create", "mailer"]));
-  await Promise.all(
-    Array.from({ length: 305 }, (_none, key) => mailer.propose(refund({ idempotency_key: `m${key}` }))),
-  );
-  await Promise.all(Array.from({ length: 305 }, (_none, key) => propose(key)));
+  for (let key = 0; key < 610; key++) await propose(key);
   const page = await site.browse("editor", "/w/default/proposals?sort=oldest");
   await page.route("**/api/ui/default/proposals?*", (route) => sleep(300).then(() => route.continue()));
   await button(page, "Group by agent and operation").click();
@@ -108,7 +105,7 @@ test("a long list goes on loading over a slow link while proposals keep arriving
     const [heading = ""] = await page.getByRole("button", { name: /^bot/ }).allTextContents();
     return Number(/\d+$/.exec(heading));
   };
-  await expect.poll(listed, { intervals: [50] }).toBeGreaterThan(300);
+  await expect.poll(listed, { intervals: [50] }).toBeGreaterThan(600);
   await page.unrouteAll({ behavior: "ignoreErrors" });
 });
 

@@ -3,8 +3,8 @@ import { between } from "../../store/paging";
 import type { Store } from "../../store/store";
 
 const NO_LIMIT = 2 ** 31 - 1;
-/** With more shelves than this, it pays to ask first which of them reach the page at all. */
-const FEW_SHELVES = 8;
+/** How many pages' worth of positions one pass reads, over all its shelves. */
+const PAGES_A_PASS = 4;
 
 export type Order = "newest" | "oldest" | "expiry";
 
@@ -38,9 +38,8 @@ const ORDER_SQL: Record<Order, string> = { newest: `"id" DESC`, oldest: `"id"`, 
  * order, or PostgreSQL would walk the whole workspace by number in search of a rare one. The index by number serves
  * only queries that repeat its `<> ''`, or PostgreSQL would sort whole shelves from it by expiry.
  */
-async function firstOnEach(store: Store, { workspaceId, shelves, order, ids, after, limit }: Window, last?: Position) {
+async function firstOnEach(store: Store, { workspaceId, shelves, order, ids, after, limit }: Window) {
   const isByExpiry = order === "expiry";
-  const reaches = last ? `WHERE ("expiry", "id") ${order === "newest" ? ">=" : "<="} (CAST(? AS FLOAT), ?)` : "";
   const range = isByExpiry
     ? `("shelf", "expiresAt", "id") > (wanted.value, ?, ?) AND "shelf" <= wanted.value AND ("id" > ? AND "id" < ?) IS TRUE`
     : `("shelf", "id") > (wanted.value, ?) AND ("shelf", "id") < (wanted.value, ?) AND "shelf" <> ''`;
@@ -50,7 +49,7 @@ async function firstOnEach(store: Store, { workspaceId, shelves, order, ids, aft
        SELECT string_agg("id" || ' ' || "expiry", ',') FROM (
          SELECT "id", ${isByExpiry ? store.millisecondsSql('"expiresAt"') : "0"} AS "expiry" FROM "Proposal" WHERE "workspaceId" = ? AND ${range}
          ORDER BY "shelf"${order === "newest" ? " DESC" : ""}, ${ORDER_SQL[order]} LIMIT ?
-       ) AS found ${reaches}
+       ) AS found
      ) AS "positions" FROM (${store.listSql}) AS wanted`,
     [
       workspaceId,
@@ -58,26 +57,31 @@ async function firstOnEach(store: Store, { workspaceId, shelves, order, ids, aft
       ids.above,
       ids.below,
       limit,
-      ...(last ? [last.expiresAt, last.id] : []),
       JSON.stringify(shelves),
     ],
   );
-  const found = rows.flatMap(({ shelf, positions }) =>
+  return rows.flatMap(({ shelf, positions }) =>
     (positions?.split(",") ?? []).map((text) => {
       const [id, expiresAt] = text.split(" ");
       return { shelf, id: Number(id), expiresAt: Number(expiresAt) };
     }),
   );
-  return found.sort(inOrder(order));
 }
 
+/** Reads a little of every shelf, then more of those whose every position so far has reached the page. */
 export async function mergeShelves(store: Store, window: Window): Promise<Position[]> {
-  const { shelves, limit } = window;
-  if (shelves.length <= FEW_SHELVES) return (await firstOnEach(store, window)).slice(0, limit);
-  // These fill a page, so nothing after the last of them can be on it.
-  const heads = (await firstOnEach(store, { ...window, limit: Math.ceil(limit / shelves.length) })).slice(0, limit);
-  const reaching = [...new Set(heads.map(({ shelf }) => shelf))];
-  return (await firstOnEach(store, { ...window, shelves: reaching }, heads[limit - 1])).slice(0, limit);
+  const { order, limit } = window;
+  let page: Awaited<ReturnType<typeof firstOnEach>> = [];
+  for (let { shelves } = window; shelves.length > 0; ) {
+    const depth = Math.min(limit, Math.ceil((PAGES_A_PASS * limit) / shelves.length));
+    const read = await firstOnEach(store, { ...window, shelves, limit: depth });
+    page = [...page.filter(({ shelf }) => !shelves.includes(shelf)), ...read].sort(inOrder(order)).slice(0, limit);
+
+    const counts = new Map<string, number>();
+    for (const { shelf } of page) counts.set(shelf, (counts.get(shelf) ?? 0) + 1);
+    shelves = depth < limit ? shelves.filter((shelf) => counts.get(shelf) === depth) : [];
+  }
+  return page;
 }
 
 export type Columns = { id?: number; record?: string; key?: string; tenant?: string };
