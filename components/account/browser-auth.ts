@@ -1,5 +1,6 @@
 import { signOut as endSession, signIn as startSession } from "next-auth/react";
 import type { ActionResult } from "@/lib/core/action-result";
+import { leaveFor } from "../data/leave";
 
 /** Signs in, then loads the next page afresh so that nothing cached for someone else survives. */
 export async function signIn(email: unknown, password: unknown, next: string): Promise<ActionResult> {
@@ -18,7 +19,7 @@ export async function signIn(email: unknown, password: unknown, next: string): P
 
 export async function signOut(): Promise<void> {
   await endSession({ redirect: false });
-  location.assign("/sign-in");
+  leaveFor("/sign-in");
 }
 
 export function signInWithProvider(next: string): void {

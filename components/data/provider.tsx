@@ -3,6 +3,7 @@
 import { QueryCache, QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { Failure } from "./failure";
+import { leaveFor } from "./leave";
 
 declare module "@tanstack/react-query" {
   interface Register {
@@ -11,7 +12,6 @@ declare module "@tanstack/react-query" {
 }
 
 function createClient(): QueryClient {
-  let isLeaving = false;
   return new QueryClient({
     defaultOptions: {
       // The server may be on this machine, and a decision must never be queued to be sent later.
@@ -20,9 +20,8 @@ function createClient(): QueryClient {
     },
     queryCache: new QueryCache({
       onError(error) {
-        if (error instanceof Failure && error.code === "unauthenticated" && !isLeaving) {
-          isLeaving = true;
-          location.assign(`/sign-in?next=${encodeURIComponent(location.pathname + location.search)}`);
+        if (error instanceof Failure && error.code === "unauthenticated") {
+          leaveFor(`/sign-in?next=${encodeURIComponent(location.pathname + location.search)}`);
         }
       },
     }),

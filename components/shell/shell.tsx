@@ -5,6 +5,7 @@ import { clsx } from "clsx";
 import { Menu, X } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useEffect, useState } from "react";
 import { useHotkeys } from "react-hotkeys-hook";
+import { leaveFor } from "../data/leave";
 import { overviewQuery } from "../data/queries";
 import { useLive } from "../data/use-live";
 import { Button } from "../ui/button";
@@ -34,7 +35,7 @@ export function Shell({ workspace, workspaces, children }: Props) {
   // Someone who has been removed should not go on seeing what was on screen.
   const isRemoved = error?.code === "not_found";
   useEffect(() => {
-    if (isRemoved) location.assign("/");
+    if (isRemoved) leaveFor("/");
   }, [isRemoved]);
 
   return (
