@@ -40,14 +40,15 @@ const ORDER_SQL: Record<Order, string> = { newest: `"id" DESC`, oldest: `"id"`, 
  */
 async function firstOnEach(store: Store, { workspaceId, shelves, order, ids, after, limit }: Window) {
   const isByExpiry = order === "expiry";
+  const position = `"id" || ' ' || ${isByExpiry ? store.millisecondsSql('"expiresAt"') : "0"}`;
   const range = isByExpiry
     ? `("shelf", "expiresAt", "id") > (wanted.value, ?, ?) AND "shelf" <= wanted.value AND ("id" > ? AND "id" < ?) IS TRUE`
     : `("shelf", "id") > (wanted.value, ?) AND ("shelf", "id") < (wanted.value, ?) AND "shelf" <> ''`;
   const rows = await store.query<{ shelf: string; positions: string | null }>(
     store.read,
     `SELECT wanted.value AS "shelf", (
-       SELECT string_agg("id" || ' ' || "expiry", ',') FROM (
-         SELECT "id", ${isByExpiry ? store.millisecondsSql('"expiresAt"') : "0"} AS "expiry" FROM "Proposal" WHERE "workspaceId" = ? AND ${range}
+       SELECT string_agg("position", ',') FROM (
+         SELECT ${position} AS "position" FROM "Proposal" WHERE "workspaceId" = ? AND ${range}
          ORDER BY "shelf"${order === "newest" ? " DESC" : ""}, ${ORDER_SQL[order]} LIMIT ?
        ) AS found
      ) AS "positions" FROM (${store.listSql}) AS wanted`,
