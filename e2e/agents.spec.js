@@ -112,7 +112,9 @@ test("a plan has its own card, is copied as Markdown once approved, and is marke
 
   await button(page, "Approve").click();
   await button(page, "Copy as Markdown").click();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^# Cache exchange rates.*## Risks/s);
+  await expect
+    .poll(() => page.evaluate(() => navigator.clipboard.readText()))
+    .toMatch(/^# Cache exchange rates.*## Risks/s);
   await button(page, "Mark done").click();
   await completeDialog(page, "Mark done");
   await expect(page.getByRole("article")).toContainText("Marked done by editor@example.com");

@@ -2,7 +2,7 @@ import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { refund } from "./support/envelopes.js";
-import { button, completeDialog, expect, test } from "./support/fixtures.js";
+import { button, completeDialog, expect, test, whileUninformed } from "./support/fixtures.js";
 import { ROOT } from "./support/installation.js";
 
 const statuses = async (site) => (await site.agent.get("/proposals")).body.items.map(({ status }) => status).reverse();
@@ -134,13 +134,11 @@ test("whoever is second to decide is told who was first", async ({ site }) => {
   const { id, hash, url } = await site.agent.propose(refund());
   const page = await site.browse("editor", url);
   await expect(cardOf(page, id)).toBeVisible();
-  await page.route("**/version", () => {});
-  await (await site.api("editor2")).post(`/proposals/${id}/decisions`, {
-    verdict: "reject",
-    hash,
-    reason: "Wrong charge",
+  const other = await site.api("editor2");
+  await whileUninformed(page, async () => {
+    await other.post(`/proposals/${id}/decisions`, { verdict: "reject", hash, reason: "Wrong charge" });
+    await button(page, "Approve").click();
   });
-  await button(page, "Approve").click();
   await expect(page.getByText("This proposal was already rejected by editor2@example.com.")).toBeVisible();
   await expect(cardOf(page, id)).toContainText("Wrong charge");
 });

@@ -1,5 +1,5 @@
 import { refund } from "./support/envelopes.js";
-import { button, completeDialog, expect, test } from "./support/fixtures.js";
+import { button, completeDialog, expect, test, whileUninformed } from "./support/fixtures.js";
 
 const withAmount = ({ envelope }, amount_cents) => ({ ...envelope, action: { ...envelope.action, amount_cents } });
 const LARGE = {
@@ -44,7 +44,7 @@ test("a reviewer asks a question and requests changes, the agent revises, and th
   const proposal = await agent.propose(refund());
   const path = `/proposals/${proposal.id}`;
   const page = await site.browse("editor", proposal.url);
-  await page.waitForResponse((response) => response.request().postData()?.includes('"revision":1'));
+  await expect.poll(() => site.sql('SELECT "revision" FROM "Sighting"')).toEqual([{ revision: 1 }]);
 
   const question = agent.get(`${path}?wait=60`);
   await page.getByLabel("Your comment").fill("Why the full amount?");
@@ -61,13 +61,15 @@ test("a reviewer asks a question and requests changes, the agent revises, and th
     decision: { reason: "Keep the shipping fee" },
   });
   await expect(page.getByText("Nothing waits for you")).toBeVisible();
+  // An open inbox would show revision 2 as it arrives.
+  await page.goto("about:blank");
   const { body: second } = await agent.post(`${path}/revisions`, {
     hash: proposal.hash,
     envelope: withAmount(proposal, 900),
   });
   await agent.post(`${path}/revisions`, { hash: second.hash, envelope: withAmount(proposal, 800) });
 
-  await page.reload();
+  await page.goto(proposal.url);
   await expect(page.getByRole("group", { name: "Changed since revision 1, which you last saw" })).toContainText(
     "action.amount_cents1000 → 800",
   );
@@ -81,10 +83,12 @@ test("approving from a tab that shows an earlier revision is refused, and the ta
   const proposal = await site.agent.propose(refund({}, { amount_cents: 10 }));
   const page = await site.browse("editor", proposal.url);
   await expect(button(page, "Approve")).toBeEnabled();
-  await page.route("**/version", () => {});
-  await site.agent.post("/proposals/1/revisions", { hash: proposal.hash, envelope: withAmount(proposal, 1000) });
+  await whileUninformed(page, async () => {
+    await site.agent.post("/proposals/1/revisions", { hash: proposal.hash, envelope: withAmount(proposal, 1000) });
+    await button(page, "Approve").click();
+  });
 
-  await button(page, "Approve").click();
+  await expect(page.getByText("That is not the hash of the current revision (2).")).toBeVisible();
   await expect(page.getByRole("group", { name: "What revision 2 changes" })).toContainText("10 → 1000");
   await expect(page.getByRole("group", { name: "Action" })).toContainText(/Amount cents10$/);
   await expect(button(page, "Approve")).toBeDisabled();

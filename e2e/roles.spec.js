@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { refund } from "./support/envelopes.js";
-import { button, completeDialog, expect, signIn, test } from "./support/fixtures.js";
+import { button, completeDialog, expect, signIn, test, whileUninformed } from "./support/fixtures.js";
 import { client, PASSWORD } from "./support/installation.js";
 
 const ADMIN_PAGES = ["audit", "settings/members", "settings/keys", "settings/policy", "settings/workspaces"];
@@ -41,10 +41,10 @@ test("a demoted person's open tab cannot approve, and a removed one is signed ou
   const proposal = await site.agent.propose(refund());
   const page = await site.browse("editor", proposal.url);
   await expect(button(page, "Approve")).toBeEnabled();
-  // Holds back the polling that would tell the tab, so that the click reaches the server.
-  await page.route("**/version", () => {});
-  await site.run(["user", "add", "editor@example.com", "--role", "viewer"]);
-  await button(page, "Approve").click();
+  await whileUninformed(page, async () => {
+    await site.run(["user", "add", "editor@example.com", "--role", "viewer"]);
+    await button(page, "Approve").click();
+  });
   await expect(page.getByRole("alert").filter({ hasText: "Your role is Viewer" })).toBeVisible();
   expect(await statusOf(site, proposal)).toBe("pending");
 
