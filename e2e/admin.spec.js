@@ -1,6 +1,7 @@
 import { refund } from "./support/envelopes.js";
 import { button, completeDialog, expect, signIn, test } from "./support/fixtures.js";
 import { client, PASSWORD } from "./support/installation.js";
+import { holdBack } from "./support/slow-link.js";
 
 /** Presses a button in the row that holds `name`, or on the page, and completes its dialog. */
 async function act(page, name, label, fields) {
@@ -116,7 +117,6 @@ test("a rule is added from the form, replayed, and saved", async ({ site }) => {
 test("a mistake names its line, and one Admin cannot overwrite another", async ({ site }) => {
   const page = await site.browse("admin", "/w/default/settings/policy");
   const editor = page.getByLabel("Settings, as YAML");
-  await expect(button(page, "Add a rule")).toBeEnabled();
   await editor.fill("rules:\n  - name: stop\n    outcome: denny\n");
   await button(page, "Save").click();
   await expect(page.getByText(/^Line 3 .*Must be one of/)).toBeVisible();
@@ -128,4 +128,16 @@ test("a mistake names its line, and one Admin cannot overwrite another", async (
   await expect(page.getByRole("group", { name: "What was saved since you started" })).toContainText("deny");
   await expect(editor).toHaveValue(/name: stop/);
   expect(await site.run(["settings", "show"])).toBe("default: deny");
+});
+
+test("no control takes a change that it would lose, while the page's script is still loading", async ({ site }) => {
+  const page = await site.browse("admin");
+  const scripts = await holdBack(page, "**/_next/**/*.js");
+  await page.goto(`${site.url}/w/default/audit`, { waitUntil: "commit" });
+  await expect(page.getByLabel("Include content")).toBeVisible();
+  await expect(page.locator("input:enabled, select:enabled, button:enabled")).toHaveCount(0);
+
+  scripts.release();
+  await page.getByLabel("Include content").check();
+  await expect(page.getByRole("link", { name: "Export JSONL" })).toHaveAttribute("href", /content=true/);
 });

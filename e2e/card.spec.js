@@ -2,8 +2,9 @@ import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { refund } from "./support/envelopes.js";
-import { button, completeDialog, expect, test, whileUninformed } from "./support/fixtures.js";
+import { button, completeDialog, expect, test } from "./support/fixtures.js";
 import { ROOT } from "./support/installation.js";
+import { whileUninformed } from "./support/slow-link.js";
 
 const statuses = async (site) => (await site.agent.get("/proposals")).body.items.map(({ status }) => status).reverse();
 const cardOf = (page, id) => page.getByRole("article", { name: `Proposal ${id}` });

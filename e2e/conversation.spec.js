@@ -1,5 +1,6 @@
 import { refund } from "./support/envelopes.js";
-import { button, completeDialog, expect, test, whileUninformed } from "./support/fixtures.js";
+import { button, completeDialog, expect, test } from "./support/fixtures.js";
+import { whileUninformed } from "./support/slow-link.js";
 
 const withAmount = ({ envelope }, amount_cents) => ({ ...envelope, action: { ...envelope.action, amount_cents } });
 const LARGE = {

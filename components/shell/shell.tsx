@@ -9,6 +9,7 @@ import { leaveFor } from "../data/leave";
 import { overviewQuery } from "../data/queries";
 import { useLive } from "../data/use-live";
 import { Button } from "../ui/button";
+import { useIsBrowser } from "../ui/use-is-browser";
 import { Sidebar } from "./sidebar";
 import { WorkspaceContext, type WorkspaceView } from "./workspace-context";
 
@@ -26,6 +27,7 @@ export function Shell({ workspace, workspaces, children }: Props) {
   const [nonce] = useState(workspace.nonce);
   const { data: overview, error } = useQuery(overviewQuery(workspace.slug));
   const [isPaletteOpen, setPaletteOpen] = useState(false);
+  const isBrowser = useIsBrowser();
   useLive(workspace.slug);
   useHotkeys("ctrl+k, meta+k", () => document.querySelector("dialog[open]") ?? setPaletteOpen(true), {
     enableOnFormTags: true,
@@ -41,7 +43,8 @@ export function Shell({ workspace, workspaces, children }: Props) {
   return (
     <WorkspaceContext value={{ ...workspace, nonce }}>
       <title>{`${overview?.pending ? `(${overview.pending}) ` : ""}${workspace.name} · Countersign`}</title>
-      <div className="flex h-dvh max-lg:flex-col">
+      {/* A control that was changed before the script took over would show one thing and do another. */}
+      <fieldset disabled={!isBrowser} role="presentation" className="flex h-dvh min-w-0 max-lg:flex-col">
         <header className="flex h-12 shrink-0 items-center justify-between border-line border-b bg-sunken pr-1 pl-4 lg:hidden">
           <span className="truncate font-semibold">{workspace.name}</span>
           <Button tone="quiet" aria-label="Menu" aria-expanded={isMenuOpen} onClick={() => setMenuOpen(!isMenuOpen)}>
@@ -52,7 +55,7 @@ export function Shell({ workspace, workspaces, children }: Props) {
           <Sidebar workspaces={workspaces} counts={overview?.views} onNavigate={() => setMenuOpen(false)} />
         </div>
         <div className={clsx("flex min-h-0 min-w-0 flex-1", isMenuOpen && "max-lg:hidden")}>{children}</div>
-      </div>
+      </fieldset>
       {isPaletteOpen && (
         <Suspense>
           <Palette onClose={() => setPaletteOpen(false)} />

@@ -24,19 +24,6 @@ export async function completeDialog(page, submit, fields = {}) {
   return dialog;
 }
 
-/** Holds back the page's reads during `act`, so that what it clicks reaches the server before it can know better. */
-export async function whileUninformed(page, act) {
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
-  const isRead = ({ pathname }) => pathname.startsWith("/api/ui/");
-  const held = [];
-  await page.route(isRead, (route) => held.push(route.request().url()) && released.then(() => route.continue()));
-  // A card has one such read at a time, so once it is held no earlier one is still on its way.
-  await expect.poll(() => held).toContainEqual(expect.stringMatching(/\/pulse$/));
-  await act();
-  release();
-}
-
 export const test = base.extend({
   async installation({}, use) {
     const installation = await install();
