@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { load } from "./bench/load.js";
 import { refund } from "./support/envelopes.js";
 import { expect, test } from "./support/fixtures.js";
 
@@ -55,4 +56,25 @@ test("settings are replayed, applied and shown by command, and a running server 
   expect(await site.run(["settings", "apply", file])).toBe("Applied version 1.");
   expect(await site.run(["settings", "show"])).toBe(text.trim());
   expect((await site.agent.propose(refund())).status).toBe("approved");
+});
+
+test("a long log, which is shared among threads, verifies, and a change near its end is named", async ({
+  installation: { attempt, run, serve, sql },
+}) => {
+  const key = await run(["key", "create", "bot"]);
+  const server = await serve({ env: { COUNTERSIGN_RATE_LIMIT: "0" } });
+  const requests = Array.from({ length: 10_000 }, () => ({
+    path: "/api/v1/proposals",
+    body: JSON.stringify(refund()),
+  }));
+  await load(server.url, key, requests, { status: 201 });
+  await server.stop();
+  expect(await run(["audit", "verify"])).toBe("Verified 10,002 events of workspace default.");
+
+  await sql(`UPDATE "Revision" SET "envelope" = '{}' WHERE "proposalId" = 9000`);
+  expect(await attempt(["audit", "verify"])).toEqual({
+    code: 1,
+    stdout: "",
+    stderr: "Event 9002 was altered: the stored revision of proposal 9000 no longer matches its hash.\n",
+  });
 });

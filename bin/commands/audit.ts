@@ -5,11 +5,13 @@ import { Refusal } from "@/lib/core/refusal";
 import { plural } from "@/lib/core/text";
 import { exportAudit } from "@/lib/reports/export";
 import { parsePublicKey, publicKeyOf } from "@/lib/reports/signing";
-import { requireContinuation, type Verified, verifyExport, verifyStore } from "@/lib/reports/verify";
+import { requireContinuation, type Verified, verifyExport } from "@/lib/reports/verify";
+import { verifyStore } from "@/lib/reports/verify-store";
 import { readConfig } from "@/lib/store/config";
 import { findSecret } from "@/lib/store/secret";
 import { print, tell } from "./io";
 import { inWorkspace, withStore } from "./run";
+import { threadsFor } from "./verify-helpers";
 
 interface VerifyOptions {
   publicKey?: string;
@@ -67,7 +69,8 @@ export function addAuditCommands(program: Command): void {
       if (file === undefined) {
         return inWorkspace(
           command,
-          async (store, operator) => conclude(await verifyStore(store, operator), against, trustedKey(publicKey)),
+          async (store, operator) =>
+            conclude(await verifyStore(store, operator, threadsFor(store)), against, trustedKey(publicKey)),
           refuseToCreate,
         );
       }

@@ -2,17 +2,18 @@ import type { Command } from "commander";
 import { Refusal } from "@/lib/core/refusal";
 import { plural } from "@/lib/core/text";
 import { finishRestore } from "@/lib/proposals/restore";
-import { verifyStore } from "@/lib/reports/verify";
+import { verifyStore } from "@/lib/reports/verify-store";
 import { readConfig } from "@/lib/store/config";
 import type { Store } from "@/lib/store/store";
 import { backUp, copyToPostgresql, restoreBackup } from "@/lib/store/transfer/transfer";
 import { allWorkspaces, operatorOf } from "@/lib/workspace/workspaces";
 import { print, printRows, tell } from "./io";
 import { withStore } from "./run";
+import { threadsFor } from "./verify-helpers";
 
 async function verifyAll(store: Store): Promise<void> {
   for (const { slug } of await allWorkspaces(store)) {
-    const { count } = await verifyStore(store, await operatorOf(store, slug));
+    const { count } = await verifyStore(store, await operatorOf(store, slug), threadsFor(store));
     tell(`Verified ${plural(count, "event")} of workspace ${slug}.`);
   }
 }

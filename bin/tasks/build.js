@@ -25,7 +25,11 @@ async function bundleCommand() {
   rmSync(join(ROOT, "dist"), { recursive: true, force: true });
   await build({
     absWorkingDir: ROOT,
-    entryPoints: { cli: "bin/cli.ts", "heavy-thread": "bin/server/heavy-thread.ts" },
+    entryPoints: {
+      cli: "bin/cli.ts",
+      "heavy-thread": "bin/server/heavy-thread.ts",
+      "verify-thread": "bin/commands/verify-thread.ts",
+    },
     outdir: "dist",
     bundle: true,
     splitting: true,

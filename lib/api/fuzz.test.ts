@@ -13,7 +13,7 @@ import { readCard } from "../proposals/card";
 import { listProposals } from "../proposals/list/list";
 import { indexer } from "../proposals/list/search";
 import { tallier } from "../proposals/tally";
-import { verifyStore } from "../reports/verify";
+import { verifyStore } from "../reports/verify-store";
 import { explainProposal } from "../reports/why";
 import { followOnce } from "../store/follow";
 

@@ -61,13 +61,13 @@ export async function* withContents(
   wanted: Wanted,
   options: { outcomes: boolean },
 ): AsyncGenerator<Entry[]> {
+  const proposals = await readProposals(
+    store,
+    events[0]?.workspaceId ?? 0,
+    events.flatMap((event) => event.proposalId ?? []),
+  );
   for (let start = 0; start < events.length; start += EVENTS_AT_ONCE) {
     const some = events.slice(start, start + EVENTS_AT_ONCE);
-    const proposals = await readProposals(
-      store,
-      some[0]?.workspaceId ?? 0,
-      some.flatMap((event) => event.proposalId ?? []),
-    );
     yield await Promise.all(
       some.map(async (event) => {
         const { workspaceId, proposalId } = event;

@@ -5,13 +5,19 @@ import { sha256 } from "../core/digest";
 import { canonicalJson } from "../core/json/stringify";
 import { DAY, iso } from "../core/time";
 import { publicKeyOf, signCheckpoint } from "./signing";
-import { requireContinuation, verifyExport, verifyStore } from "./verify";
+import { requireContinuation, verifyExport } from "./verify";
+import { verifyStore, verifyStretch } from "./verify-store";
 
 /** The fixture logs events 1 to 6. These are 7 (created), 8 (approved), 9 (claimed) and 10 (executed). */
 async function history(world) {
   const proposal = await world.approved(refund({ summary: "Line\u2028separator" }));
   await world.report(await world.claim(proposal), "succeeded", { result: { refund: "re_1" } });
 }
+
+/** With 12, a stretch ends at every event. */
+const HELPERS = [0, 1, 4, 12];
+const verifyShared = ({ store, operator }, count) =>
+  verifyStore(store, operator, { countFor: () => count, verify: (stretch) => verifyStretch(store, stretch) });
 
 const changeLine = (seq, change) => (lines) => lines.with(seq - 1, change(lines[seq - 1]));
 function rehashed(line) {
@@ -83,11 +89,22 @@ test.for([
   [`UPDATE "Revision" SET "envelope" = replace("envelope", '1000', '10')`, "Event 7 was altered"],
   [`UPDATE "Revision" SET "envelope" = 'nonsense'`, "Event 7 was altered"],
   [`DELETE FROM "Content"`, "Event 10 was altered"],
-])("in the store, %s is found", async ([sql, message], { world, database }) => {
+  [`DELETE FROM "Event" WHERE "seq" IN (1, 9)`, "Event 1 was dropped"],
+  [`UPDATE "Event" SET "hash" = 'other' WHERE "seq" IN (5, 9)`, "Event 5 was altered"],
+])("in the store, %s is found, however the work is shared", async ([sql, message], { world, database }) => {
   await history(world);
-  expect((await verifyStore(world.store, world.operator)).count).toBe(10);
+  for (const count of HELPERS) expect((await verifyShared(world, count)).count).toBe(10);
   await database.sql(sql);
-  expect((await refusal(verifyStore(world.store, world.operator))).message).toContain(message);
+  for (const count of HELPERS) expect((await refusal(verifyShared(world, count))).message).toContain(message);
+});
+
+test("an event that was rewritten with a new hash is found where two stretches meet", async ({ world, database }) => {
+  await history(world);
+  const { hash } = JSON.parse(rehashed(linesOf(await exportText(world))[7]));
+  await database.sql(`UPDATE "Event" SET "actor" = 'viewer@example.com', "hash" = '${hash}' WHERE "seq" = 8`);
+  for (const count of HELPERS) {
+    expect((await refusal(verifyShared(world, count))).message).toContain("event 9 was not written after this version");
+  }
 });
 
 test("a log that was neatly shortened, or rewritten from there, is caught against an earlier export", async ({

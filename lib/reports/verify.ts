@@ -1,13 +1,7 @@
 import { createHash } from "node:crypto";
-import type { Actor } from "../core/actor";
 import { sha256 } from "../core/digest";
-import { requirePermission } from "../core/permissions";
 import { Refusal } from "../core/refusal";
-import { eventText } from "../store/chain";
-import type { Store } from "../store/store";
 import { altered, ChainCheck, tampered } from "./chain-check";
-import { type Entry, hashesIn, makesRevision, withContents } from "./contents";
-import { headOf, streamEvents } from "./events";
 import { eventLines, parseEventLine, readCheckpoint } from "./export-file";
 import { signatureHolds } from "./signing";
 
@@ -68,45 +62,6 @@ export async function verifyExport(
     if (head.seq !== checkpoint.last_seq) yield head;
   }
   return { workspace: checkpoint.workspace, count: chain.count, head, marks, publicKey: checkpoint.public_key };
-}
-
-/** Checks the stored chain, and that each stored revision and result is what its event's hash stands for. */
-export async function verifyStore(store: Store, actor: Actor): Promise<Verified> {
-  requirePermission(actor, "administer");
-  const { workspaceId } = actor;
-  const { slug, ...head } = await headOf(store, workspaceId);
-  const pages = () => streamEvents(store, { workspaceId, where: {}, first: 1, last: head.seq });
-
-  const chain = new ChainCheck(1);
-  for await (const events of pages()) {
-    const sound = events.filter((event) =>
-      chain.add({ ...event, text: eventText(slug, { ...event, at: event.at.getTime() }) }),
-    );
-    const withHashes = sound.filter((event) => makesRevision(event) || hashesIn(event).content_hash);
-    for await (const entries of withContents(store, withHashes, makesRevision, { outcomes: false })) {
-      entries.forEach(checkContent);
-    }
-  }
-  chain.finish(head);
-
-  // Read in this order, so that events written meanwhile are not mistaken for forgeries.
-  const newest = await store.read.event.findFirst({ where: { workspaceId }, orderBy: { seq: "desc" } });
-  const { seq: end } = await headOf(store, workspaceId);
-  if (newest && newest.seq > end) throw tampered(`Event ${end + 1} was added after the end of the log.`);
-
-  async function* marks(): AsyncGenerator<Mark> {
-    for await (const events of pages()) yield* events;
-  }
-  return { workspace: slug, count: chain.count, head, marks };
-}
-
-function checkContent({ event, extras, hashes: { hash, content_hash } = {} }: Entry): void {
-  if (makesRevision(event) && sha256(extras.content ?? "") !== hash) {
-    throw altered(event.seq, `the stored revision of proposal ${event.proposalId} no longer matches its hash`);
-  }
-  if (content_hash && sha256(extras.attachment ?? "") !== content_hash) {
-    throw altered(event.seq, "its stored content no longer matches its hash");
-  }
 }
 
 /** Whoever can write the database can rewrite a whole chain, but not an export that someone else keeps. */

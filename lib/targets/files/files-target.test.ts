@@ -4,7 +4,7 @@ import { test as base, refusal } from "@/e2e/support/world";
 import { executeProposal } from "../../proposals/execute";
 import { editFile, proposeFileEdit, restoreFile } from "../../proposals/files";
 import { undoProposal } from "../../proposals/undo";
-import { verifyStore } from "../../reports/verify";
+import { verifyStore } from "../../reports/verify-store";
 import { fileHistory, getFile, listFiles } from "../../workspace/files/read";
 
 const test = base.extend({

@@ -5,7 +5,7 @@ import { ENGINES } from "@/e2e/support/targets.js";
 import { refusal } from "@/e2e/support/world";
 import { listCapabilities } from "@/lib/proposals/capabilities";
 import { readBundle } from "@/lib/reports/bundle";
-import { verifyStore } from "@/lib/reports/verify";
+import { verifyStore } from "@/lib/reports/verify-store";
 
 describe.each(ENGINES)("staging on %s", (engine) => {
   const test = testOn(engine);
