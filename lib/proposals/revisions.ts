@@ -1,5 +1,6 @@
 import DataLoader from "dataloader";
 import type { RevisionContent } from "../core/envelope/revision";
+import { placeholders } from "../store/insert-rows";
 import { perStore, type Store } from "../store/store";
 
 export interface RevisionKey {
@@ -13,11 +14,12 @@ const REVISIONS_PER_QUERY = 32;
 
 /** Plain SQL, because each answer about a proposal waits for it. */
 async function findRevisions(store: Store, keys: readonly RevisionKey[]) {
-  const one = `SELECT CAST(? AS INTEGER) AS "position", "id", "envelope", "changes", "evidence", "target", "sealed" FROM "Revision"
-    WHERE "workspaceId" = ? AND "proposalId" = ? AND "number" = ?`;
+  const wanted = placeholders(keys.length, `(${placeholders(4, "CAST(? AS INTEGER)")})`);
   const rows = await store.query<RevisionContent & { position: number }>(
     store.read,
-    keys.map(() => one).join(" UNION ALL "),
+    `SELECT wanted.column1 AS "position", "id", "envelope", "changes", "evidence", "target", "sealed"
+     FROM (VALUES ${wanted}) AS wanted CROSS JOIN "Revision"
+     WHERE "workspaceId" = wanted.column2 AND "proposalId" = wanted.column3 AND "number" = wanted.column4`,
     keys.flatMap(({ workspaceId, proposalId, number }, position) => [position, workspaceId, proposalId, number]),
   );
   const found = new Map(rows.map(({ position, ...content }) => [position, content]));
