@@ -166,3 +166,16 @@ test("ten tabs share one stream, which outlives its tab and a restart, and ends 
   await site.run(["user", "remove", "editor@example.com"]);
   for (const tab of tabs) await expect(tab).toHaveURL(/sign-in/);
 });
+
+test("a change to the list keeps one that has not been drawn yet", async ({ site }) => {
+  await site.agent.propose(refund());
+  const page = await site.browse("editor");
+  await expect(page.getByRole("article")).toBeVisible();
+  const group = await button(page, "Group by agent and operation").elementHandle();
+  await page.getByLabel("Sort").evaluate((sort, other) => {
+    sort.value = "oldest";
+    sort.dispatchEvent(new Event("change", { bubbles: true }));
+    other.click();
+  }, group);
+  await expect(page).toHaveURL(/proposals\/1\?sort=oldest&group=agent$/);
+});

@@ -1,25 +1,31 @@
 import { usePathname, useSearchParams } from "next/navigation";
+import type { Role } from "@/lib/core/actor";
 import { useWorkspace } from "../shell/workspace-context";
 import type { Place } from "./views";
 import { inboxUrl, LIST_PARAMETERS, viewNamed } from "./views";
 
+function placeAt(pathname: string, query: URLSearchParams, role: Role): Place {
+  const place: Place = { id: Number(pathname.split("/")[4]) || null };
+  if (query.has("view")) place.view = viewNamed(query.get("view"), role);
+  for (const name of LIST_PARAMETERS) place[name] = query.get(name) ?? "";
+  return place;
+}
+
 /** The view, filters and selection live in the URL. Moving changes it without asking the server for a page. */
 export function usePlace() {
   const { slug, role } = useWorkspace();
-  const query = useSearchParams();
-  const id = Number(usePathname().split("/")[4]) || null;
-  const view = viewNamed(query.get("view"), role);
-  const place: Place = { ...(query.has("view") && { view }), id };
-  for (const name of LIST_PARAMETERS) place[name] = query.get(name) ?? "";
-  const urlOf = (change: Place) => inboxUrl(slug, { ...place, ...change });
+  const place = placeAt(usePathname(), useSearchParams(), role);
+  // From the address bar, because what is drawn follows it a moment late, and would undo the change before.
+  const urlAfter = (change: Place) =>
+    inboxUrl(slug, { ...placeAt(location.pathname, new URLSearchParams(location.search), role), ...change });
 
   return {
     ...place,
-    view,
-    id,
-    urlOf,
-    go: (change: Place) => history.pushState(null, "", urlOf(change)),
-    replace: (change: Place) => history.replaceState(null, "", urlOf(change)),
+    view: place.view ?? viewNamed(null, role),
+    id: place.id ?? null,
+    urlOf: (change: Place) => inboxUrl(slug, { ...place, ...change }),
+    go: (change: Place) => history.pushState(null, "", urlAfter(change)),
+    replace: (change: Place) => history.replaceState(null, "", urlAfter(change)),
   };
 }
 
