@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "../support/fixtures.js";
-import { client } from "../support/installation.js";
+import { client, skewedBy } from "../support/installation.js";
 import { SIGNING_SECRET, startReceiver } from "../support/receiver.js";
 import { check } from "./checker.js";
-import { onOwnPostgres, onSqlite, skewedBy } from "./cluster.js";
+import { onOwnPostgres, onSqlite } from "./cluster.js";
 import { randomFrom, settingsFor, unreliableTarget, workers } from "./workload.js";
 
 const KILLS = Number(process.env.COUNTERSIGN_TEST_KILLS);

@@ -13,8 +13,3 @@ export async function onSqlite(use) {
   const installation = await install();
   await use(installation).finally(installation.remove);
 }
-
-/** Has a node's clock run this many milliseconds off. */
-export function skewedBy(milliseconds) {
-  return { NODE_OPTIONS: `--import=data:text/javascript,const{now}=Date;Date.now=()=>now()+(${milliseconds})` };
-}

@@ -6,8 +6,8 @@ import { freePort, withPostgres } from "../../bin/tasks/databases.js";
 import { findProgram } from "../../bin/tasks/shell.js";
 import { refund } from "../support/envelopes.js";
 import { button, expect, signIn, test } from "../support/fixtures.js";
-import { client, PASSWORD, ROOT } from "../support/installation.js";
-import { onOwnPostgres, onSqlite, skewedBy } from "./cluster.js";
+import { client, PASSWORD, ROOT, skewedBy } from "../support/installation.js";
+import { onOwnPostgres, onSqlite } from "./cluster.js";
 
 async function addPeople({ run }) {
   await run(["user", "add", "admin@example.com", "--role", "admin", "--password-stdin"], { input: PASSWORD });

@@ -36,6 +36,7 @@ export async function freshDatabase() {
   const url = POSTGRES ? new URL(name, POSTGRES).href : "";
   if (POSTGRES) await onPostgres(POSTGRES, `CREATE DATABASE ${name}`);
   return {
+    name,
     folder,
     env: { COUNTERSIGN_DATA: join(folder, "data"), COUNTERSIGN_DATABASE_URL: url },
     /** SQL behind the product's back. */

@@ -98,3 +98,8 @@ export function client(url, credential) {
     },
   };
 }
+
+/** Has a process's clock run this many milliseconds off. */
+export function skewedBy(milliseconds) {
+  return { NODE_OPTIONS: `--import=data:text/javascript,const{now}=Date;Date.now=()=>now()+(${milliseconds})` };
+}

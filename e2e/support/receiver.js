@@ -8,7 +8,7 @@ import { Webhook } from "standardwebhooks";
 export const SIGNING_SECRET = `whsec_${Buffer.from("a secret for tests, 32 bytes long").toString("base64")}`;
 
 /** A loopback server that keeps its calls. `answer` gives a status, `[status, body]`, or nothing for silence. */
-export async function startReceiver() {
+export async function startReceiver(wantedPort = 0) {
   const server = createServer(async (request, response) => {
     const body = await text(request);
     const call = { path: request.url, headers: request.headers, text: body, body: JSON.parse(body), response };
@@ -17,7 +17,7 @@ export async function startReceiver() {
     const [status, reply = ""] = [await receiver.answer(call)].flat();
     if (status) response.writeHead(status).end(typeof reply === "string" ? reply : JSON.stringify(reply));
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
+  await once(server.listen(wantedPort, "127.0.0.1"), "listening");
   const { port } = server.address();
   const receiver = {
     host: `127.0.0.1:${port}`,
