@@ -5,6 +5,8 @@ import "./globals.css";
 /** Every page carries its own nonce, so none can be built ahead. */
 export const dynamic = "force-dynamic";
 
+export const metadata = { icons: "/icon.svg" };
+
 export default function RootLayout({ children }: { children: ReactNode }) {
   return (
     <html lang="en">

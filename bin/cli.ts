@@ -1,5 +1,7 @@
 import { Command } from "commander";
 
+import { version as VERSION } from "@/package.json";
+
 type Group = (program: Command) => void;
 
 const GROUPS: [names: string[], load: () => Promise<Group>][] = [
@@ -18,6 +20,7 @@ const GROUPS: [names: string[], load: () => Promise<Group>][] = [
 
 const program = new Command("countersign")
   .description("A review inbox for what AI agents want to do.")
+  .version(VERSION, "--version", "print the version")
   .option("--workspace <slug>", "the workspace to act in; created on first use", "default")
   .configureHelp({ showGlobalOptions: true });
 

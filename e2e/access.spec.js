@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { refund } from "./support/envelopes.js";
+import { refund } from "../lib/testing/envelopes.js";
 import { expect, signIn, test } from "./support/fixtures.js";
 import { PASSWORD, ROOT } from "./support/installation.js";
 
@@ -21,7 +21,7 @@ const ACTIONS = Object.fromEntries([
 ]);
 
 const READS = Object.fromEntries([
-  ...all("GET", "overview proposals proposals/1 proposals/1/pulse proposals/1/why", EVERYONE),
+  ...all("GET", "overview proposals proposals/1 proposals/1/status proposals/1/why", EVERYONE),
   ...all("POST", "proposals/1/why", DECIDERS),
   ...all("GET", "events export deliveries", ADMINS),
   ...all("POST", "replay", ADMINS),

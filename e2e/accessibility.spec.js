@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
-import { refund } from "./support/envelopes.js";
+import { refund } from "../lib/testing/envelopes.js";
 import { button, expect, test } from "./support/fixtures.js";
 import { ROOT } from "./support/installation.js";
 

@@ -1,6 +1,7 @@
-import { refund } from "./support/envelopes.js";
+import { client } from "../lib/testing/client.js";
+import { refund } from "../lib/testing/envelopes.js";
 import { button, completeDialog, expect, signIn, test } from "./support/fixtures.js";
-import { client, PASSWORD } from "./support/installation.js";
+import { PASSWORD } from "./support/installation.js";
 import { holdBack } from "./support/slow-link.js";
 
 /** Presses a button in the row that holds `name`, or on the page, and completes its dialog. */

@@ -1,7 +1,7 @@
 import { request } from "node:http";
-import { refund } from "./support/envelopes.js";
+import { client } from "../lib/testing/client.js";
+import { refund } from "../lib/testing/envelopes.js";
 import { expect, test } from "./support/fixtures.js";
-import { client } from "./support/installation.js";
 
 const MEGABYTE = 1024 * 1024;
 

@@ -1,8 +1,9 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { refund } from "./support/envelopes.js";
+import { client } from "../lib/testing/client.js";
+import { refund } from "../lib/testing/envelopes.js";
 import { expect, test } from "./support/fixtures.js";
-import { client, install } from "./support/installation.js";
+import { install } from "./support/installation.js";
 
 test("a backup taken under load restores whole on another machine, where nothing open runs unseen", async ({
   site,

@@ -1,7 +1,7 @@
 import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { refund } from "./support/envelopes.js";
+import { refund } from "../lib/testing/envelopes.js";
 import { button, completeDialog, expect, test } from "./support/fixtures.js";
 import { ROOT } from "./support/installation.js";
 import { whileUninformed } from "./support/slow-link.js";

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { refund } from "../lib/testing/envelopes.js";
 import { load } from "./bench/load.js";
-import { refund } from "./support/envelopes.js";
 import { expect, test } from "./support/fixtures.js";
 
 test("results go to stdout alone, and a refusal is one line with exit code 1", async ({

@@ -1,4 +1,4 @@
-import { refund } from "./support/envelopes.js";
+import { refund } from "../lib/testing/envelopes.js";
 import { button, completeDialog, expect, test } from "./support/fixtures.js";
 import { whileUninformed } from "./support/slow-link.js";
 
@@ -45,7 +45,7 @@ test("a reviewer asks a question and requests changes, the agent revises, and th
   const proposal = await agent.propose(refund());
   const path = `/proposals/${proposal.id}`;
   const page = await site.browse("editor", proposal.url);
-  await expect.poll(() => site.sql('SELECT "revision" FROM "Sighting"')).toEqual([{ revision: 1 }]);
+  await expect.poll(() => site.sql('SELECT "revision" FROM "RevisionView"')).toEqual([{ revision: 1 }]);
 
   const question = agent.get(`${path}?wait=60`);
   await page.getByLabel("Your comment").fill("Why the full amount?");

@@ -1,6 +1,6 @@
-import { refund } from "./support/envelopes.js";
+import { client } from "../lib/testing/client.js";
+import { refund } from "../lib/testing/envelopes.js";
 import { expect, test } from "./support/fixtures.js";
-import { client } from "./support/installation.js";
 
 const CONNECTIONS = 32;
 const MOST_REQUESTS_EACH = 200;

@@ -1,5 +1,5 @@
+import { client } from "../lib/testing/client.js";
 import { button, completeDialog, expect, test } from "./support/fixtures.js";
-import { client } from "./support/installation.js";
 
 async function scribeOf(site) {
   const key = await site.run(["key", "create", "scribe", "--scope", "files:propose"]);

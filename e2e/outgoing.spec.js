@@ -1,9 +1,10 @@
 import { request } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
-import { refund } from "./support/envelopes.js";
+import { client } from "../lib/testing/client.js";
+import { refund } from "../lib/testing/envelopes.js";
+import { SIGNING_SECRET, startMailServer, startReceiver } from "../lib/testing/receiver.js";
 import { button, expect, signIn, test } from "./support/fixtures.js";
-import { client, PASSWORD } from "./support/installation.js";
-import { SIGNING_SECRET, startMailServer, startReceiver } from "./support/receiver.js";
+import { PASSWORD } from "./support/installation.js";
 
 test("a workflow reports with its token, a kill mid-delivery loses no webhook, and mail links decide nothing", async ({
   installation,

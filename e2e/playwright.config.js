@@ -2,7 +2,7 @@ import { defineConfig } from "@playwright/test";
 import { launchOptions } from "./support/chromium.js";
 
 export default defineConfig({
-  testIgnore: ["package/**", "examples/**", "faults/**"],
+  testIgnore: ["package/**", "examples/**", "faults/**", "dev/**"],
   outputDir: "../test-results",
   timeout: 120_000,
   expect: { timeout: 15_000 },

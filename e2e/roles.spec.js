@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import { createServer, request } from "node:http";
-import { refund } from "./support/envelopes.js";
+import { client } from "../lib/testing/client.js";
+import { refund } from "../lib/testing/envelopes.js";
 import { button, completeDialog, expect, signIn, test } from "./support/fixtures.js";
-import { client, PASSWORD } from "./support/installation.js";
+import { PASSWORD } from "./support/installation.js";
 import { whileUninformed } from "./support/slow-link.js";
 
 const ADMIN_PAGES = ["audit", "settings/members", "settings/keys", "settings/policy", "settings/workspaces"];

@@ -1,7 +1,7 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { button, expect, test } from "./support/fixtures.js";
-import { PASSWORD } from "./support/installation.js";
+import { PASSWORD, ROOT } from "./support/installation.js";
 
 const oneSentence = (pattern) => ({
   code: 1,
@@ -19,7 +19,7 @@ test("a taken port, an unwritable folder and a newer database each get one sente
     oneSentence("Cannot write to"),
   );
 
-  await installation.sql('INSERT INTO "Migration" VALUES (999)');
+  await installation.sql('INSERT INTO "Migration" ("version") VALUES (999)');
   expect(await installation.attempt(["serve"])).toEqual(oneSentence("written by a newer Countersign"));
 });
 
@@ -57,4 +57,16 @@ test("only the printed link claims the instance, and only once", async ({ instal
   expect(await installation.run(["user", "list"])).toBe("owner@example.com\tadmin");
   expect(await installation.run(["audit", "verify", "--workspace", "sample"])).toContain("Verified");
   expect((await installation.serve()).output).not.toContain("setup");
+});
+
+test("a running node stops, and says why, when a newer release has upgraded its database", async ({ installation }) => {
+  const server = await installation.serve();
+  await installation.sql('INSERT INTO "Migration" ("version") VALUES (999)');
+  expect(await server.exited).toEqual([1, null]);
+  expect(server.log).toContain("written by a newer Countersign (format 999");
+});
+
+test("--version prints the version that the changelog starts with", async ({ installation }) => {
+  const [, newest] = /^## (\S+)/m.exec(readFileSync(join(ROOT, "CHANGELOG.md"), "utf8"));
+  expect(await installation.run(["--version"])).toBe(newest);
 });

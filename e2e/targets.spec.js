@@ -1,6 +1,6 @@
+import { client } from "../lib/testing/client.js";
+import { connectBilling, ENGINES } from "../lib/testing/targets.js";
 import { button, completeDialog, expect, test } from "./support/fixtures.js";
-import { client } from "./support/installation.js";
-import { connectBilling, ENGINES } from "./support/targets.js";
 
 async function approved(installation, url, billing, capability, args) {
   await installation.run(["user", "add", "editor@example.com", "--role", "editor"]);

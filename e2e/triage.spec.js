@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { refund } from "./support/envelopes.js";
+import { client } from "../lib/testing/client.js";
+import { refund } from "../lib/testing/envelopes.js";
+import { startModel } from "../lib/testing/model.js";
 import { button, expect, test } from "./support/fixtures.js";
-import { client, ROOT } from "./support/installation.js";
-import { startModel } from "./support/model.js";
+import { ROOT } from "./support/installation.js";
 
 const example = (name) => JSON.parse(readFileSync(join(ROOT, `examples/envelopes/${name}.json`), "utf8"));
 const rowsOf = (page) => page.getByRole("list", { name: "Proposals" }).getByRole("link");

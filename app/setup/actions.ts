@@ -1,7 +1,7 @@
 "use server";
 
 import { attempt } from "@/lib/api/browser";
-import { createSampleWorkspace } from "@/lib/proposals/sample/create";
+import { createSampleWorkspace } from "@/lib/sample/create";
 import { servedStore } from "@/lib/store/store";
 import { setUp } from "@/lib/workspace/set-up";
 import { DEFAULT_WORKSPACE } from "@/lib/workspace/workspaces";

@@ -11,7 +11,7 @@ import { readConfig } from "@/lib/store/config";
 import { findSecret } from "@/lib/store/secret";
 import { print, tell } from "./io";
 import { inWorkspace, withStore } from "./run";
-import { threadsFor } from "./verify-helpers";
+import { threadsFor } from "./verify-in-threads";
 
 interface VerifyOptions {
   publicKey?: string;

@@ -1,15 +1,17 @@
 import type { Command } from "commander";
+import { backUp } from "@/lib/backup/back-up";
+import { copyToPostgresql } from "@/lib/backup/copy";
+import { finishRestore } from "@/lib/backup/finish-restore";
+import { restoreBackup } from "@/lib/backup/restore";
 import { Refusal } from "@/lib/core/refusal";
 import { plural } from "@/lib/core/text";
-import { finishRestore } from "@/lib/proposals/restore";
 import { verifyStore } from "@/lib/reports/verify-store";
 import { readConfig } from "@/lib/store/config";
 import type { Store } from "@/lib/store/store";
-import { backUp, copyToPostgresql, restoreBackup } from "@/lib/store/transfer/transfer";
 import { allWorkspaces, operatorOf } from "@/lib/workspace/workspaces";
 import { print, printRows, tell } from "./io";
 import { withStore } from "./run";
-import { threadsFor } from "./verify-helpers";
+import { threadsFor } from "./verify-in-threads";
 
 async function verifyAll(store: Store): Promise<void> {
   for (const { slug } of await allWorkspaces(store)) {
@@ -22,22 +24,13 @@ export function addBackupCommands(program: Command): void {
   program
     .command("backup <file>")
     .description("write every workspace to one file; the server may be running")
-    .action((file: string) =>
-      withStore(async (store) => {
-        const { config } = store;
-        const slugs = (await allWorkspaces(store)).map(({ slug }) => slug);
-        // A scheduled job that lacks the server's variables would otherwise save nothing, and succeed, for ever.
-        if (slugs.length === 0)
-          throw new Refusal(
-            "not_found",
-            "There is nothing here to back up. Set COUNTERSIGN_DATA or COUNTERSIGN_DATABASE_URL as for the server.",
-          );
-        await backUp(config, file);
-        tell(
-          `Wrote ${plural(slugs.length, "workspace")} (${slugs.join(", ")}) to ${file}. ${config.secret ? "Restoring it takes the same COUNTERSIGN_SECRET." : "It holds the installation's secret, so keep it private."}`,
-        );
-      }),
-    );
+    .action(async (file: string) => {
+      const config = readConfig(process.env);
+      const slugs = await backUp(config, file);
+      tell(
+        `Wrote ${plural(slugs.length, "workspace")} (${slugs.join(", ")}) to ${file}. ${config.secret ? "Restoring it takes the same COUNTERSIGN_SECRET." : "It holds the installation's secret, so keep it private."}`,
+      );
+    });
 
   program
     .command("restore <file>")

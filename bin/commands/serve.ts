@@ -14,7 +14,7 @@ export function addServeCommand(program: Command): void {
         ...(host && { COUNTERSIGN_HOST: host }),
       });
       // Loaded late, so that other commands do not pay for the server's modules.
-      const { serve } = await import("../server/serve");
-      await serve(config);
+      const [{ serve }, { ROUTES }] = await Promise.all([import("@/lib/server/serve"), import("../generated/routes")]);
+      await serve(config, { routes: ROUTES });
     });
 }

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { plural } from "@/lib/core/text";
 import { spellOutHidden } from "@/lib/core/view/hidden-characters";
 import { type ReplayReport, replaySettings } from "@/lib/reports/replay";
-import { applySettings, showSettings } from "@/lib/workspace/settings";
+import { applySettings, showSettings } from "@/lib/settings/versions";
 import { print, printRows, readTextFile, tell } from "./io";
 import { inWorkspace } from "./run";
 

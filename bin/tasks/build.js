@@ -4,7 +4,17 @@ import { generateClients, generateRouteTable } from "./generate.js";
 import { progress, ROOT, run } from "./shell.js";
 import { stamp } from "./stamp.js";
 
-const SOURCES = ["app", "bin", "components", "lib", "prisma", "next.config.mjs", "package-lock.json"];
+const SOURCES = [
+  "app",
+  "bin",
+  "components",
+  "lib",
+  "prisma",
+  "public",
+  "next.config.mjs",
+  "package.json",
+  "package-lock.json",
+];
 
 /** A packed copy comes built, and has no sources. */
 export const isPacked = !existsSync(join(ROOT, "app"));
@@ -13,31 +23,43 @@ export const isPacked = !existsSync(join(ROOT, "app"));
 export const installStamp = () =>
   stamp("node_modules/.countersign-stamp", ["package-lock.json"], process.versions.modules);
 
-export async function installIfNeeded() {
+export async function installIfNeeded({ thenBuild = true } = {}) {
   if (installStamp().isFresh) return;
   progress("Installing dependencies. If SQLite has to be compiled, this takes about two minutes.");
-  await run(["npm", "ci", "--include=dev", "--no-audit", "--loglevel=error"]);
+  await run(["npm", "ci", "--include=dev", "--no-audit", "--loglevel=error"], {
+    env: { COUNTERSIGN_SKIP_BUILD: thenBuild ? undefined : "1" },
+  });
 }
 
-async function bundleCommand() {
-  const { build } = await import("esbuild");
-  generateRouteTable();
-  rmSync(join(ROOT, "dist"), { recursive: true, force: true });
-  await build({
+/**
+ * Every file lands in one folder, so that a module can start a thread by its name.
+ * @param {Record<string, string>} entryPoints
+ * @param {string} outdir
+ * @returns {import("esbuild").BuildOptions}
+ */
+export function bundleOptions(entryPoints, outdir) {
+  return {
     absWorkingDir: ROOT,
     entryPoints: {
-      cli: "bin/cli.ts",
-      "heavy-thread": "bin/server/heavy-thread.ts",
-      "verify-thread": "bin/commands/verify-thread.ts",
+      ...entryPoints,
+      "large-request-thread": "bin/threads/large-request.ts",
+      "verify-thread": "bin/threads/verify.ts",
     },
-    outdir: "dist",
+    outdir,
     bundle: true,
     splitting: true,
     format: "esm",
     platform: "node",
     target: "node20",
     packages: "external",
-  });
+  };
+}
+
+async function bundleCommand() {
+  const { build } = await import("esbuild");
+  generateRouteTable();
+  rmSync(join(ROOT, "dist"), { recursive: true, force: true });
+  await build(bundleOptions({ cli: "bin/cli.ts" }, "dist"));
 }
 
 export async function buildIfNeeded() {

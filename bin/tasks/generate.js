@@ -1,19 +1,23 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ROOT, run } from "./shell.js";
-import { filesIn } from "./stamp.js";
+import { filesIn, stamp } from "./stamp.js";
 
 /**
  * @param {string} path
  * @param {string} text
  */
 function write(path, text) {
+  // Writing the same text again would wake whatever watches the file.
+  if (existsSync(join(ROOT, path)) && readFileSync(join(ROOT, path), "utf8") === text) return;
   mkdirSync(dirname(join(ROOT, path)), { recursive: true });
   writeFileSync(join(ROOT, path), text);
 }
 
 /** Prisma fixes the database in the schema, so each gets its own header over the same models. */
 export async function generateClients() {
+  const generated = stamp("lib/store/generated/.stamp", ["prisma/models.prisma", "package-lock.json"]);
+  if (generated.isFresh) return;
   const models = readFileSync(join(ROOT, "prisma/models.prisma"), "utf8");
   for (const provider of ["sqlite", "postgresql"]) {
     const schema = `prisma/generated/${provider}.prisma`;
@@ -24,6 +28,7 @@ export async function generateClients() {
       env: { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath },
     });
   }
+  generated.save();
 }
 
 /** The server calls the API's route files itself, and takes its table from the same files as Next does. */
@@ -34,8 +39,5 @@ export function generateRouteTable() {
     .map((path) => path.slice(0, -".ts".length));
   const imports = routes.map((route, index) => `import * as route${index} from "@/${route}";`);
   const entries = routes.map((route, index) => `  "${route.slice("app".length, -"/route".length)}": route${index},`);
-  write(
-    "bin/server/generated/routes.ts",
-    `${imports.join("\n")}\n\nexport const ROUTES = {\n${entries.join("\n")}\n};\n`,
-  );
+  write("bin/generated/routes.ts", `${imports.join("\n")}\n\nexport const ROUTES = {\n${entries.join("\n")}\n};\n`);
 }

@@ -2,6 +2,7 @@
 import { parseArgs } from "node:util";
 import { buildIfNeeded, installIfNeeded, installStamp, isPacked } from "./build.js";
 import { withMariadb, withPostgres } from "./databases.js";
+import { develop } from "./dev.js";
 import { findProgram, progress, run } from "./shell.js";
 
 const [task = "", ...args] = process.argv.slice(2);
@@ -14,9 +15,10 @@ async function build() {
 
 async function lint() {
   await build();
-  progress("Lint, import rules and types");
+  progress("Lint, import rules, dead code and types");
   await run(["biome", "ci", "--error-on-warnings"], { isResult: true });
   await run(["depcruise", "app", "bin", "components", "lib"], { isResult: true });
+  await run(["knip"], { isResult: true });
   await run(["tsc"], { isResult: true });
 }
 
@@ -28,7 +30,7 @@ async function browser() {
 }
 
 /** The journeys that lean on the database itself. The others differ from one to the other only in their set-up. */
-const STORE_JOURNEYS = "/(api|backup|commands|durability|files|main-job|outgoing)\\.spec";
+const STORE_JOURNEYS = "/(api|backup|commands|durability|files|main-job|outgoing|start-up|upgrade)\\.spec";
 
 /** @param {string} [postgresUrl] */
 async function suites(postgresUrl) {
@@ -54,11 +56,12 @@ function withTargets(use) {
 const TASKS = {
   build,
   lint,
+  dev: () => develop(args),
   // npm runs this after every install, which is how an install from git gets built.
   async prepare() {
     if (isPacked) return;
     installStamp().save();
-    await buildIfNeeded();
+    if (!process.env.COUNTERSIGN_SKIP_BUILD) await buildIfNeeded();
   },
   async start() {
     await build();
@@ -88,6 +91,11 @@ const TASKS = {
   async "test-package"() {
     await build();
     await run(["playwright", "test", "--config", "e2e/package"], { env: await browser(), isResult: true });
+  },
+  async "test-dev"() {
+    await installIfNeeded({ thenBuild: false });
+    progress("The development server");
+    await run(["playwright", "test", "--config", "e2e/dev"], { env: await browser(), isResult: true });
   },
   async "test-faults"() {
     await build();

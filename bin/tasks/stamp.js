@@ -11,7 +11,9 @@ import { ROOT } from "./shell.js";
  */
 export function stamp(file, inputs, extra = "") {
   const hash = createHash("sha256").update(extra);
-  for (const input of inputs.flatMap(filesIn).filter((path) => !/generated|\/dist\/|\.test\.ts$/.test(path))) {
+  for (const input of inputs
+    .flatMap(filesIn)
+    .filter((path) => !/generated|\/dist\/|^lib\/testing\/|\.(test|fixture)\.ts$/.test(path))) {
     hash.update(input).update(readFileSync(join(ROOT, input)));
   }
   const digest = hash.digest("hex");

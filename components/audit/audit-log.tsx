@@ -81,7 +81,7 @@ export function AuditLog({ publicKey }: { publicKey: string }) {
               header: "Event",
               cell: (event) => <code className="whitespace-nowrap font-mono text-xs">{event.type}</code>,
             },
-            { header: "What happened", cell: (event) => <Happening event={event} /> },
+            { header: "What happened", cell: (event) => <EventLine event={event} /> },
           ]}
         />
       )}
@@ -90,13 +90,13 @@ export function AuditLog({ publicKey }: { publicKey: string }) {
   );
 }
 
-function Happening({ event }: { event: AuditEvent }) {
+function EventLine({ event }: { event: AuditEvent }) {
   const { who, what, where, words } = describeEvent(event);
   return (
     <>
       {event.proposal && (
         <ProposalLink id={event.proposal} className="block text-link hover:underline">
-          #{event.proposal} <Text>{String(event.data.title ?? "")}</Text>
+          #{event.proposal} <Text>{"title" in event.data ? event.data.title : ""}</Text>
         </ProposalLink>
       )}
       <span className="font-medium">{who}</span> <Text>{what}</Text> <span className="text-muted">{where}</span>

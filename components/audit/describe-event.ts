@@ -1,13 +1,13 @@
 import type { Identity } from "@/lib/core/actor";
 import { nameOf } from "@/lib/core/actor";
 import type { AuditEvent, EventType } from "@/lib/core/event";
-import type { JsonObject } from "@/lib/core/json/value";
+import type { EventData } from "@/lib/core/event-data";
 import { plural } from "@/lib/core/text";
 
-const PHRASES: Record<EventType, string | ((data: JsonObject, actor: Identity) => string)> = {
+const PHRASES: { [Type in EventType]: string | ((data: EventData[Type], actor: Identity) => string) } = {
   "proposal.created": "proposed it",
   "proposal.revised": ({ revision, changed, left_out: rows }) =>
-    `${rows ? `left ${plural(Number(rows), "row")} out, in` : changed ? "made" : "restaged it as"} revision ${revision}`,
+    `${rows ? `left ${plural(rows, "row")} out, in` : changed ? "made" : "restaged it as"} revision ${revision}`,
   "proposal.commented": "commented",
   "proposal.reclassified": ({ settings_version }) => `applied version ${settings_version} of the settings to it`,
   "proposal.escalated": ({ to }) => `escalated it to ${to}`,
@@ -74,13 +74,16 @@ const DOORS = {
   worker: "",
 };
 
-export function describeEvent({ type, actor, door, data }: AuditEvent) {
+function phraseOf<Type extends EventType>(type: Type, data: EventData[Type], actor: Identity): string {
   const phrase = PHRASES[type];
-  const words = data.text ?? data.reason;
+  return typeof phrase === "string" ? phrase : phrase(data, actor);
+}
+
+export function describeEvent({ type, actor, door, data }: AuditEvent) {
   return {
     who: actor.type === "system" ? "Countersign" : `${KINDS[actor.type] ?? ""}${nameOf(actor)}`,
-    what: typeof phrase === "string" ? phrase : phrase(data, actor),
+    what: phraseOf(type, data, actor),
     where: door ? DOORS[door] : "",
-    words: typeof words === "string" ? words : null,
+    words: "text" in data ? data.text : "reason" in data ? data.reason : null,
   };
 }

@@ -80,7 +80,7 @@ export function CardPane({ id, actions, hasKeys, onDone, onMoveOn, onBack }: Pro
   );
 
   return (
-    <RowSelection proposal={card?.proposal} isLocked={Boolean(card?.cannotAct)}>
+    <RowSelection proposal={card?.proposal} isLocked={Boolean(card?.cannotAct) || !card?.traits.canLeaveOut}>
       <div className="relative flex-1 overflow-y-auto">
         <div className="mx-auto grid max-w-6xl grid-cols-1 gap-3.5 px-4 pt-2 pb-6 md:px-7 md:pt-4">
           <Button tone="quiet" onClick={onBack} className="-ml-3 gap-1 justify-self-start md:hidden">

@@ -51,7 +51,13 @@ function rollbackOf({ reversible, changes_source: source, target }: Card["propos
   return reversible ? `Can be undone${source === "agent" ? ", the agent says" : ""}` : "Cannot be undone";
 }
 
-export function Facts({ card: { proposal, stated }, presence }: { card: Card; presence: Presence | undefined }) {
+export function Facts({
+  card: { proposal, stated, traits },
+  presence,
+}: {
+  card: Card;
+  presence: Presence | undefined;
+}) {
   const { policy_decision: policy, tenant, principal } = proposal;
   const { affected_record: record, approval, log_destination: log, actor } = stated;
   const isOpen = ["pending", "needs_revision", "approved"].includes(proposal.status);
@@ -140,7 +146,7 @@ export function Facts({ card: { proposal, stated }, presence }: { card: Card; pr
         />
       </Fact>
       <Fact name="Log">
-        Audit log{proposal.target_kind === "sql" && ", and a receipt in the target"}
+        Audit log{traits.keepsReceipts && ", and a receipt in the target"}
         <Claim parts={[log?.type, log?.record && `record ${log.record}`]} />
       </Fact>
     </dl>

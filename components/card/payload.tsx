@@ -16,12 +16,11 @@ function hasFields(value: Json | undefined) {
 }
 
 /** What would change, and every field of the action that would run. */
-export function Payload({ card: { proposal, plan } }: { card: Card }) {
+export function Payload({ card: { proposal, plan, traits } }: { card: Card }) {
   const { envelope, changes, edited, execution } = proposal;
   const action = hasFields(envelope.action);
   const isRead = proposal.changes_source === "target";
-  // Its action is the paths and texts that the diff shows.
-  const isFiles = proposal.target_kind === "files";
+  const diffShowsAction = traits.reads?.showsAction ?? false;
   const message = action && !isRead ? asMessage(action) : null;
   const { command, ...besideCommand } = action ?? {};
   const isCommand = typeof command === "string" && !isRead && !message;
@@ -39,7 +38,7 @@ export function Payload({ card: { proposal, plan } }: { card: Card }) {
     ["Metadata", proposal.follows?.as === "undo" ? null : hasFields(envelope.metadata)],
     [
       "Result",
-      result === null || isFiles || (isRead && hasFields(result)?.keys)
+      result === null || diffShowsAction || (isRead && hasFields(result)?.keys)
         ? null
         : (hasFields(result) ?? { value: result }),
     ],
@@ -52,7 +51,7 @@ export function Payload({ card: { proposal, plan } }: { card: Card }) {
         tenant={proposal.tenant}
         source={
           isRead ? (
-            <Badge tone="good">Read from the {proposal.target_kind === "sql" ? "database" : "workspace"}</Badge>
+            <Badge tone="good">Read from the {traits.reads?.from}</Badge>
           ) : (
             <Badge>{edited ? "Stated, not read from the target" : "Stated by the agent"}</Badge>
           )
@@ -66,7 +65,7 @@ export function Payload({ card: { proposal, plan } }: { card: Card }) {
         </p>
       )}
       {plan && sentPlan && <PlanView plan={plan} sent={sentPlan} title={proposal.title} />}
-      {!isFiles && (fields || !isShownAbove) && (
+      {!diffShowsAction && (fields || !isShownAbove) && (
         <Panel
           title={isRead ? "Arguments" : isShownAbove ? "Other fields of the action" : "Action"}
           detail={

@@ -1,7 +1,6 @@
 import { nameOf } from "@/lib/core/actor";
 import { RECORD_UNCHANGED } from "@/lib/core/lifecycle/rechecks";
 import { isAwaitingExecution } from "@/lib/core/lifecycle/status";
-import type { Executor } from "@/lib/core/targets/staging";
 import { sentenceCase } from "@/lib/core/text";
 import type { Card } from "@/lib/core/view/card";
 import type { ProposalView } from "@/lib/core/view/detail";
@@ -17,19 +16,13 @@ import type { ProposalActions } from "./actions";
 const ROW = "flex items-start justify-between gap-3 px-3 py-2";
 const ALWAYS = ["not_expired", "not_run_before", "agent_not_revoked"];
 
-const UNCHANGED: Partial<Record<Executor, string>> = {
-  sql: "The rows are unchanged",
-  files: "The files are unchanged",
-  inbox: "The other proposal is unchanged",
-};
-
 interface Props {
   card: Card;
   recheck: ProposalActions["recheck"];
   onChecked(): void;
 }
 
-export function Rechecks({ card: { proposal, cannotAct }, recheck, onChecked }: Props) {
+export function Rechecks({ card: { proposal, traits, cannotAct }, recheck, onChecked }: Props) {
   const { mutate, isPending, error } = useAction(recheck);
   const checks = proposal.rechecks.filter(({ condition }) => !ALWAYS.includes(condition));
   const canCheck =
@@ -51,9 +44,7 @@ export function Rechecks({ card: { proposal, cannotAct }, recheck, onChecked }: 
           <Recheck
             key={`${check.source} ${check.condition}`}
             {...check}
-            label={
-              (check.condition === RECORD_UNCHANGED && UNCHANGED[proposal.target_kind]) || sentenceCase(check.condition)
-            }
+            label={(check.condition === RECORD_UNCHANGED && traits.reads?.unchanged) || sentenceCase(check.condition)}
           />
         ))}
         <li className={ROW}>

@@ -1,20 +1,20 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import type { Card } from "@/lib/core/view/card";
-import { cardQuery, pulseQuery } from "../data/queries";
+import { cardQuery, cardStatusQuery } from "../data/queries";
 import { useWorkspace } from "../shell/workspace-context";
 
 /** Keeps a card up to date, but holds back a new revision until the reviewer asks for it. */
 export function useCard(id: number) {
   const { slug } = useWorkspace();
   const { data: latest, dataUpdatedAt, error, refetch } = useQuery(cardQuery(slug, id));
-  const pulse = useQuery(pulseQuery(slug, id));
+  const status = useQuery(cardStatusQuery(slug, id));
   const [shown, setShown] = useState<Card | undefined>(latest);
   const [ownHash, setOwnHash] = useState<string | null>(null);
 
   const behindSince =
-    latest && pulse.data && pulse.data.version !== latest.version && pulse.dataUpdatedAt > dataUpdatedAt
-      ? pulse.dataUpdatedAt
+    latest && status.data && status.data.version !== latest.version && status.dataUpdatedAt > dataUpdatedAt
+      ? status.dataUpdatedAt
       : 0;
   useEffect(() => {
     if (behindSince) void refetch();
@@ -25,7 +25,7 @@ export function useCard(id: number) {
 
   return {
     card: shown,
-    presence: pulse.data?.presence,
+    presence: status.data?.presence,
     error,
     refetch,
     newer: shown && latest && hash !== shown.proposal.hash ? latest : null,

@@ -24,7 +24,7 @@ const WORDS: Record<Move, [label: string, done: string]> = {
 type Fields = Record<string, unknown>;
 
 /** What each move on a card is called, and how it reaches the server. */
-export function useMoves({ proposal }: Card, actions: ProposalActions, onDone: OnDone, onRefused: () => void) {
+export function useMoves({ proposal, traits }: Card, actions: ProposalActions, onDone: OnDone, onRefused: () => void) {
   const { id, hash, executor, commit, changes, policy_decision: policy } = proposal;
   const { slug } = useWorkspace();
   const router = useRouter();
@@ -33,11 +33,11 @@ export function useMoves({ proposal }: Card, actions: ProposalActions, onDone: O
 
   function labelOf(move: Move): string {
     if (move === "renew" && proposal.changes_source === "target") {
-      return proposal.target_kind === "files" && proposal.status === "stale" ? "Rebase" : "Restage";
+      return (proposal.status === "stale" && traits.reads?.again) || "Restage";
     }
     if (move !== "approve" || !isServerSide) return WORDS[move][0];
     const isLast = policy.quorums.every(({ given, required }) => required - (leftOut.length > 0 ? 0 : given) <= 1);
-    return `Approve${leftOut.length > 0 ? ` ${plural(changes.length - leftOut.length, "row")}` : ""}${isLast && commit === "auto" ? (proposal.target_kind === "files" ? " and save" : " and run") : ""}`;
+    return `Approve${leftOut.length > 0 ? ` ${plural(changes.length - leftOut.length, "row")}` : ""}${isLast && commit === "auto" ? ` and ${traits.verb}` : ""}`;
   }
 
   /** Every move that rests on what the card shows carries the hash of the revision on screen. */

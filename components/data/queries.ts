@@ -1,8 +1,7 @@
 import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
-import { parseJson } from "@/lib/core/json/parse";
-import { LIMITS } from "@/lib/core/limits";
+import { parseStored } from "@/lib/core/json/parse";
 import { SECOND } from "@/lib/core/time";
-import type { Card, Pulse } from "@/lib/core/view/card";
+import type { Card, CardStatus } from "@/lib/core/view/card";
 import type { Overview } from "@/lib/core/view/list";
 import type { ProposalPage } from "@/lib/core/view/summary";
 import type { DeliveryPage } from "@/lib/notify/deliveries";
@@ -23,7 +22,7 @@ export function dataUrl(workspace: string, path: string, query: Filters = {}): s
 /** Read with the exact parser, so that a number reaches the screen digit for digit. */
 async function read<Answer>(url: string, signal: AbortSignal): Promise<Answer> {
   const response = await fetch(url, { signal }).catch(unreachable);
-  if (response.ok) return parseJson(await response.text(), 2 * LIMITS.depth) as Answer;
+  if (response.ok) return parseStored(await response.text()) as Answer;
   throw await failureOf(response);
 }
 
@@ -65,10 +64,10 @@ export function cardQuery(workspace: string, id: number) {
   });
 }
 
-export function pulseQuery(workspace: string, id: number) {
+export function cardStatusQuery(workspace: string, id: number) {
   return queryOptions({
-    queryKey: [workspace, "pulse", id],
-    queryFn: ({ signal }) => read<Pulse>(dataUrl(workspace, `proposals/${id}/pulse`), signal),
+    queryKey: [workspace, "status", id],
+    queryFn: ({ signal }) => read<CardStatus>(dataUrl(workspace, `proposals/${id}/status`), signal),
     // An agent's coming and going is no event.
     refetchInterval: 3 * SECOND,
     ...LIVE,

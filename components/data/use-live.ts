@@ -6,7 +6,7 @@ import { overviewQuery } from "./queries";
 /** Between rounds, so that a list gets its turn to read its next page however busy the workspace is. */
 const PAUSE = 50;
 
-/** Reads again whatever is on screen when its workspace changes. A card is read only if its pulse says so. */
+/** Reads again whatever is on screen when its workspace changes. A card is read only if its status says so. */
 export function useLive(slug: string): void {
   const client = useQueryClient();
 

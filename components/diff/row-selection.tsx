@@ -21,8 +21,7 @@ interface Props {
 /** Which rows the reviewer has unticked. It belongs to one revision, and starts afresh with the next. */
 export function RowSelection({ proposal, isLocked, children }: Props) {
   const [state, setState] = useState({ hash: "", leftOut: new Set<number>() });
-  const isOpen =
-    proposal?.status === "pending" && proposal.target_kind === "sql" && proposal.changes.length > 1 && !isLocked;
+  const isOpen = proposal?.status === "pending" && proposal.changes.length > 1 && !isLocked;
   const leftOut = state.hash === proposal?.hash ? state.leftOut : new Set<number>();
 
   function set(positions: number[], isIncluded: boolean) {

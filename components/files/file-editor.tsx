@@ -8,7 +8,7 @@ import { Input, Textarea } from "../ui/field";
 import { Form } from "../ui/form";
 import { pageUrl } from "../ui/page-link";
 import { Marked } from "../ui/text";
-import type { FileActions } from "./files";
+import type { FileActions } from "./actions";
 
 interface Props {
   label: string;

@@ -1,7 +1,6 @@
 import { useSearchParams } from "next/navigation";
 import type { FormAction } from "@/lib/core/action-result";
 import { nameOf } from "@/lib/core/actor";
-import type { AuditEvent } from "@/lib/core/event";
 import { sentenceCase } from "@/lib/core/text";
 import type { FilesScreen } from "@/lib/reports/files-screen";
 import { DialogButton } from "../ui/dialog-button";
@@ -20,8 +19,8 @@ export function FileHistory({ screen, history, restore }: Props) {
   const isFirstPage = !useSearchParams().has("before");
 
   /** The newest change to a file can be undone. In a file's own history, any older text can be restored. */
-  function buttonFor({ type, data, seq }: AuditEvent) {
-    const [path, version, isDeletion] = [String(data.path), Number(data.version), type === "file.deleted"];
+  function buttonFor({ type, data: { path, version }, seq }: (typeof history.items)[number]) {
+    const isDeletion = type === "file.deleted";
     const isNewest = isFirstPage && history.items.find((event) => event.data.path === path)?.seq === seq;
     if (!restore || (!isNewest && (screen.isFolder || isDeletion))) return null;
     const given = isNewest

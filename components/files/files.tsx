@@ -1,6 +1,5 @@
 "use client";
 
-import type { FormAction } from "@/lib/core/action-result";
 import type { FolderMode } from "@/lib/core/files/folders";
 import { roleMay } from "@/lib/core/permissions";
 import type { FilesScreen } from "@/lib/reports/files-screen";
@@ -13,14 +12,10 @@ import { Section } from "../ui/page";
 import { PageLink, ProposalLink } from "../ui/page-link";
 import { Panel, PanelNote } from "../ui/panel";
 import { Marked, Text } from "../ui/text";
+import type { FileActions } from "./actions";
 import { FileEditor } from "./file-editor";
 import { FileHistory } from "./file-history";
 import { FileTree, isAnyWithin } from "./file-tree";
-
-export interface FileActions {
-  edit: FormAction<{ path: string }>;
-  restore: FormAction<unknown>;
-}
 
 const MODES: Record<FolderMode, string> = {
   direct: "Direct: agents with files:write change it without review.",

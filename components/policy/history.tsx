@@ -1,6 +1,6 @@
 import Link from "next/link";
 import { useState } from "react";
-import type { SettingsHistory } from "@/lib/workspace/settings";
+import type { SettingsHistory } from "@/lib/settings/versions";
 import { TextDiff } from "../diff/text-diff";
 import { TextButton } from "../ui/button";
 import { Section } from "../ui/page";

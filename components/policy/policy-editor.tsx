@@ -2,7 +2,7 @@
 
 import { useEffect, useEffectEvent, useState } from "react";
 import type { Action, FormAction } from "@/lib/core/action-result";
-import type { Applied, SettingsHistory } from "@/lib/workspace/settings";
+import type { Applied, SettingsHistory } from "@/lib/settings/versions";
 import { useAction } from "../data/use-action";
 import { TextDiff } from "../diff/text-diff";
 import { Button } from "../ui/button";

@@ -1,7 +1,7 @@
 import { clsx } from "clsx";
 import type { ReactNode } from "react";
 
-export interface Column<Item> {
+interface Column<Item> {
   header: string;
   cell(item: Item): ReactNode;
   /** Buttons, which need no heading on screen. */

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { client } from "../support/installation.js";
+import { client } from "../../lib/testing/client.js";
 import { inMs, medianTime, report, whole } from "./measure.js";
 
 /** Files, MCP and the commands, each at a usual size and at ten times that. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { request } from "undici";
-import { client } from "../support/installation.js";
+import { client } from "../../lib/testing/client.js";
 import { envelope } from "./envelopes.js";
 import { median } from "./load.js";
 import { alongside, inMs, report } from "./measure.js";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
-import { provider } from "../support/database.js";
+import { provider } from "../../lib/testing/database.js";
 import { install, PASSWORD } from "../support/installation.js";
 import { median } from "./load.js";
 
@@ -64,9 +64,9 @@ export async function benchInstallation() {
       await (await fetch(`${server.url}/sign-in`)).text();
       return server;
     },
-    /** Until the search index and the tallies have caught up with the log. */
+    /** Until the search index and the statistics have caught up with the log. */
     async settled() {
-      const behind = 'SELECT 1 FROM "Workspace" WHERE "indexedSeq" < "lastSeq" OR "talliedSeq" < "lastSeq"';
+      const behind = 'SELECT 1 FROM "Workspace" WHERE "indexedSeq" < "lastSeq" OR "countedSeq" < "lastSeq"';
       for (let tries = 0; tries < 3_600 && (await sql(behind)).length > 0; tries++) await sleep(500);
     },
   };

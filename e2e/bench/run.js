@@ -3,7 +3,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
-import { provider } from "../support/database.js";
+import { provider } from "../../lib/testing/database.js";
 import { timeBrowser } from "./browser.js";
 import { settingsWith, submissions } from "./envelopes.js";
 import { timeFeatures } from "./features.js";

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { client } from "../support/installation.js";
+import { client } from "../../lib/testing/client.js";
 import { load } from "./load.js";
 
 const BATCH = 2_000;

@@ -1,8 +1,9 @@
 // npm run bench -- --targets. The method is in docs/performance.md.
 import { chromium } from "@playwright/test";
+import { client } from "../../lib/testing/client.js";
+import { connectBilling, ENGINES } from "../../lib/testing/targets.js";
 import { launchOptions } from "../support/chromium.js";
-import { client, install, PASSWORD } from "../support/installation.js";
-import { connectBilling, ENGINES } from "../support/targets.js";
+import { install, PASSWORD } from "../support/installation.js";
 import { signInTo } from "./browser.js";
 import { median } from "./load.js";
 

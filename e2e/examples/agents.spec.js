@@ -3,9 +3,9 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writ
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { startModel } from "../../lib/testing/model.js";
 import { arrived, expect, test } from "../support/fixtures.js";
 import { ROOT } from "../support/installation.js";
-import { startModel } from "../support/model.js";
 import { npm } from "../support/npm.js";
 
 const execute = promisify(execFile);

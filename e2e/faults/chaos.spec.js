@@ -2,9 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
+import { client } from "../../lib/testing/client.js";
+import { SIGNING_SECRET, startReceiver } from "../../lib/testing/receiver.js";
 import { expect, test } from "../support/fixtures.js";
-import { client, skewedBy } from "../support/installation.js";
-import { SIGNING_SECRET, startReceiver } from "../support/receiver.js";
+import { skewedBy } from "../support/installation.js";
 import { check } from "./checker.js";
 import { onOwnPostgres, onSqlite } from "./cluster.js";
 import { randomFrom, settingsFor, unreliableTarget, workers } from "./workload.js";
@@ -111,7 +112,7 @@ test("one node on SQLite does too, and the checker catches faults that are plant
     // And one in the store itself: it forgets that a proposal ran, as it would if a commit were not durable.
     const [{ id }] = seen.results;
     await installation.sql(
-      `UPDATE Proposal SET state = json_set(state, '$.status', 'approved', '$.attempts', json('[]'), '$.expiresAt', 9e12) WHERE id = ${id}`,
+      `UPDATE Proposal SET state = json_set(state, '$.value.status', 'approved', '$.value.execution.attempts', json('[]'), '$.value.expiresAt', 9e12) WHERE id = ${id}`,
     );
     const executor = client((await start(0)).url, keys.executor);
     const { hash } = (await executor.get(`/proposals/${id}`)).body;

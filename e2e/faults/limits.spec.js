@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { request } from "undici";
-import { refund } from "../support/envelopes.js";
+import { client } from "../../lib/testing/client.js";
+import { refund } from "../../lib/testing/envelopes.js";
 import { expect, test } from "../support/fixtures.js";
-import { client } from "../support/installation.js";
 
 const MEGABYTE = 2 ** 20;
 
@@ -71,4 +72,56 @@ test("bodies past each limit are refused, eight at a time, by a server with 256 
   await body.dump();
   endless.return();
   expect([statusCode, (await agent.post("/proposals", refund())).status, server.log]).toEqual([413, 201, ""]);
+});
+
+test("64 proposals of 7.9 MB are classified again within 512 MB of heap, while other requests are served", async ({
+  installation,
+}) => {
+  test.setTimeout(900_000);
+  const [key, otherKey] = [
+    await installation.run(["key", "create", "bot"]),
+    await installation.run(["key", "create", "other"]),
+  ];
+  const server = await installation.serve({ env: { NODE_OPTIONS: "--max-old-space-size=512" } });
+  const [agent, other] = [client(server.url, key), client(server.url, otherKey)];
+
+  const prices = (price) => Array.from({ length: 30 }, (_none, column) => `"c${column + 10}":${price}`).join();
+  const rows = Array.from(
+    { length: 10_000 },
+    (_none, id) =>
+      `{"kind":"row","table":"prices","key":{"id":${id}},"before":{${prices("12.50")}},"after":{${prices("13.50")}}}`,
+  );
+  for (let number = 0; number < 64; number++) {
+    const envelope = `{"target_system":{"name":"shop","operation":"reprice"},"action":{"run":${number}},"changes":[${rows}]}`;
+    expect(envelope.length).toBeGreaterThan(7_850_000);
+    await agent.propose(envelope);
+  }
+
+  // One rule that has nothing to do with them, and then one that makes the server read every row.
+  const unrelated = { name: "unrelated", target: "nothing", outcome: "deny" };
+  const related = { name: "large", target: "shop", when: "size(changes) > 1000", outcome: "deny" };
+  for (const rules of [[unrelated], [related]]) {
+    await installation.run(["settings", "apply", "-"], { input: JSON.stringify({ rules }) });
+    const behind = async () => (await installation.sql('SELECT "id" FROM "Proposal" WHERE "dueAt" < 1')).length;
+    const [startedAt, waits] = [performance.now(), []];
+    while ((await behind()) > 0) {
+      const askedAt = performance.now();
+      await other.propose(refund());
+      expect((await other.get("/proposals")).status).toBe(200);
+      waits.push(performance.now() - askedAt);
+      await sleep(50);
+    }
+    // More than one between any two of them, so requests never queue behind the whole backlog.
+    expect(waits.length).toBeGreaterThan(64);
+    const [seconds, longest] = [(performance.now() - startedAt) / 1000, Math.max(...waits)];
+    console.log(
+      `${rules[0].name}: ${seconds.toFixed(0)} s, ${waits.length} writes and lists, the longest ${longest.toFixed(0)} ms`,
+    );
+  }
+  expect((await agent.get("/proposals?status=denied&limit=100")).body.items).toHaveLength(64);
+
+  const small = { env: { NODE_OPTIONS: "--max-old-space-size=512" } };
+  expect(await installation.run(["settings", "replay", "-"], { ...small, input: "rules: []" })).toContain("64 of");
+  expect(await installation.run(["audit", "verify"], small)).toContain("Verified");
+  expect(server.log).toBe("");
 });

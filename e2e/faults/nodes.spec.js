@@ -4,9 +4,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { freePort, withPostgres } from "../../bin/tasks/databases.js";
 import { findProgram } from "../../bin/tasks/shell.js";
-import { refund } from "../support/envelopes.js";
+import { client } from "../../lib/testing/client.js";
+import { refund } from "../../lib/testing/envelopes.js";
 import { button, expect, signIn, test } from "../support/fixtures.js";
-import { client, PASSWORD, ROOT, skewedBy } from "../support/installation.js";
+import { PASSWORD, ROOT, skewedBy } from "../support/installation.js";
 import { onOwnPostgres, onSqlite } from "./cluster.js";
 
 async function addPeople({ run }) {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { client } from "../support/installation.js";
+import { client } from "../../lib/testing/client.js";
 
 /** A small seeded generator, so that each worker makes the same choices from the same seed. */
 export function randomFrom(seed) {

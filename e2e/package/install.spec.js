@@ -1,11 +1,11 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { connectBilling } from "../../lib/testing/targets.js";
 import { test } from "../support/fixtures.js";
 import { install, ROOT } from "../support/installation.js";
 import { doTheMainJob } from "../support/main-job.js";
 import { npm } from "../support/npm.js";
-import { connectBilling } from "../support/targets.js";
 
 const SOURCES = {
   "a tarball": (folder) => join(folder, npm(ROOT, "pack", "--silent", "--pack-destination", folder)),

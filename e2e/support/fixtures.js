@@ -1,5 +1,6 @@
 import { test as base, expect } from "@playwright/test";
-import { client, install, PASSWORD } from "./installation.js";
+import { client } from "../../lib/testing/client.js";
+import { install, PASSWORD } from "./installation.js";
 
 export { expect };
 

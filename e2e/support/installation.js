@@ -4,7 +4,7 @@ import { createWriteStream } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
-import { freshDatabase } from "./database.js";
+import { freshDatabase } from "../../lib/testing/database.js";
 
 export const ROOT = join(import.meta.dirname, "..", "..");
 export const PASSWORD = "correct horse battery";
@@ -42,6 +42,7 @@ export async function install({ bin = join(ROOT, "bin", "countersign.js"), env: 
     const exited = once(child, "exit");
     const server = {
       pid: child.pid,
+      exited,
       output: "",
       log: "",
       stop: (signal = "SIGTERM") => child.kill(signal) && exited,
@@ -66,35 +67,6 @@ export async function install({ bin = join(ROOT, "bin", "countersign.js"), env: 
     async remove() {
       await Promise.all(servers.map((server) => server.stop("SIGKILL")));
       await database.remove();
-    },
-  };
-}
-
-/** A caller of the REST API. A string body is sent as it is. */
-export function client(url, credential) {
-  async function call(method, path, body, headers = {}) {
-    const response = await fetch(`${url}/api/v1${path}`, {
-      method,
-      headers: { ...(credential && { authorization: `Bearer ${credential}` }), ...headers },
-      body: body?.constructor === Object ? JSON.stringify(body) : body,
-    });
-    const answer = await response.text();
-    const isJson = response.headers.get("content-type")?.startsWith("application/json");
-    return {
-      status: response.status,
-      headers: response.headers,
-      text: answer,
-      body: isJson ? JSON.parse(answer) : undefined,
-    };
-  }
-  return {
-    credential,
-    get: (path, headers) => call("GET", path, undefined, headers),
-    post: (path, body, headers) => call("POST", path, body, headers),
-    async propose(envelope) {
-      const { status, body } = await call("POST", "/proposals", envelope);
-      if (status !== 201) throw new Error(`Not created (${status}): ${body.message}`);
-      return body;
     },
   };
 }

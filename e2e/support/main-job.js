@@ -1,8 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { client } from "../../lib/testing/client.js";
 import { button, completeDialog, expect } from "./fixtures.js";
-import { client, PASSWORD, ROOT } from "./installation.js";
+import { PASSWORD, ROOT } from "./installation.js";
 
 function curl(url, key, example) {
   const file = join(ROOT, "examples", "envelopes", `${example}.json`);

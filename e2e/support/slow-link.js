@@ -16,7 +16,7 @@ export async function holdBack(page, pattern) {
 export async function whileUninformed(page, act) {
   const reads = await holdBack(page, "**/api/ui/**");
   // A card has one such read at a time, so once it is held no earlier one is still on its way.
-  await expect.poll(() => reads.urls).toContainEqual(expect.stringMatching(/\/pulse$/));
+  await expect.poll(() => reads.urls).toContainEqual(expect.stringMatching(/\/status$/));
   await act();
   reads.release();
 }

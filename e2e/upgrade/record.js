@@ -7,10 +7,12 @@ import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import Sqlite from "better-sqlite3";
-import { provider } from "../support/database.js";
-import { client, PASSWORD } from "../support/installation.js";
-import { SIGNING_SECRET, startReceiver } from "../support/receiver.js";
-import { BILLING_FILE, installAt, SETTINGS, WORKFLOW_PORT } from "./surroundings.js";
+import { client } from "../../lib/testing/client.js";
+import { provider } from "../../lib/testing/database.js";
+import { FORMAT_1_SETTINGS, WORKFLOW_PORT } from "../../lib/testing/format-1-settings.js";
+import { SIGNING_SECRET, startReceiver } from "../../lib/testing/receiver.js";
+import { PASSWORD } from "../support/installation.js";
+import { BILLING_FILE, installAt } from "./surroundings.js";
 
 const [release, output] = process.argv.slice(2).map((path) => resolve(path));
 
@@ -22,7 +24,7 @@ async function setUp({ run }) {
     .close();
   await run(["secret", "set", "BILLING_URL"], { input: `file:${BILLING_FILE}` });
   await run(["secret", "set", "SIGNING"], { input: SIGNING_SECRET });
-  await run(["settings", "apply", "-"], { input: SETTINGS });
+  await run(["settings", "apply", "-"], { input: FORMAT_1_SETTINGS });
   await run(["target", "prepare", "billing"]);
   const credentials = { bot: await run(["key", "create", "bot", "--scope", "propose,files:propose"]) };
   for (const name of ["admin", "editor", "editor2"]) {
@@ -53,7 +55,7 @@ async function work({ run }, bot, editor) {
     written: await ran(await propose("files", "write", { path: "notes/a.md", text: "one\n" })),
   };
   // So that what has run and what is open rest on different versions of the settings.
-  await run(["settings", "apply", "-"], { input: `${SETTINGS}# Saved again.\n` });
+  await run(["settings", "apply", "-"], { input: `${FORMAT_1_SETTINGS}# Saved again.\n` });
   Object.assign(made, {
     halfApproved: await decide(await propose("bank", "wire", { amount: 9000 }, { summary: "Wire to Zoë" }), "approve"),
     staged: await waive(2),

@@ -1,13 +1,14 @@
 import { expect } from "vitest";
-import { refund } from "@/e2e/support/envelopes.js";
-import { test } from "@/e2e/support/served";
-import { workspaceOn } from "@/e2e/support/world";
+import { ROUTES as ROUTE_TABLE } from "@/bin/generated/routes";
 import { SCOPES } from "../core/actor";
-import { BUILT_IN_TOOLS } from "../core/settings/tool-names";
 import { editFile } from "../proposals/files";
+import { BUILT_IN_TOOLS } from "../settings/tool-names";
+import { refund } from "../testing/envelopes.js";
+import { test } from "../testing/served";
+import { workspaceOn } from "../testing/world";
 import { createKey } from "../workspace/keys";
 import { createToken } from "../workspace/tokens";
-import { OPERATIONS } from "./openapi/operations";
+import { operationsIn } from "./operation";
 
 const [PEOPLE, DECIDERS] = [
   ["viewer", "editor", "admin"],
@@ -84,12 +85,12 @@ async function hideSomething(world) {
 test("every route, against every role, every scope, nobody, and another workspace", async ({ api, world }) => {
   await hideSomething(world);
   const [own, foreign] = [await credentialsIn(world), await credentialsIn(await workspaceOn(world.store, "elsewhere"))];
-  const guarded = Object.entries(OPERATIONS).filter(([, { isOpen }]) => !isOpen);
-  expect(guarded.map(([, { id }]) => id).sort()).toEqual(Object.keys(ROUTES).sort());
+  const guarded = operationsIn(ROUTE_TABLE).filter(({ isOpen }) => !isOpen);
+  expect(guarded.map(({ id }) => id).sort()).toEqual(Object.keys(ROUTES).sort());
 
-  for (const [call, { id }] of guarded) {
+  for (const { id, method, path: template } of guarded) {
     const [allowed, body] = ROUTES[id];
-    const [method, template] = call.split(" ");
+    const call = `${method} ${template}`;
     const path = template
       .replace("{id}", "1")
       .replace("{path}", "hush.md")

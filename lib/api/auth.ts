@@ -3,13 +3,14 @@ import { decode } from "next-auth/jwt";
 import NextAuth from "next-auth/next";
 import CredentialsProvider from "next-auth/providers/credentials";
 import type { OAuthConfig } from "next-auth/providers/oauth";
+import type { Session } from "../core/actor";
 import { SECOND } from "../core/time";
 import type { Config } from "../store/config";
 import { log } from "../store/log";
 import { asRefusal } from "../store/outage";
 import { deriveKey } from "../store/secret";
 import { perStore, type Store } from "../store/store";
-import { endSession, findSession, SESSION_LIFETIME, type Session, signIn } from "../workspace/sessions";
+import { endSession, findSession, SESSION_LIFETIME, signIn } from "../workspace/sessions";
 import { signInWithProvider } from "../workspace/single-sign-on";
 import { FAULT_MESSAGE } from "./respond";
 

@@ -1,10 +1,9 @@
 import { cookies } from "next/headers";
 import type { ActionResult } from "../core/action-result";
-import type { Person } from "../core/actor";
+import type { Person, Session } from "../core/actor";
 import { Refusal } from "../core/refusal";
 import { asRefusal } from "../store/outage";
 import { type Store, servedStore } from "../store/store";
-import type { Session } from "../workspace/sessions";
 import { type Membership, personIn, workspacesOf } from "../workspace/workspaces";
 import { sessionCookieName, sessionFromCookie } from "./auth";
 import { errorResponse, FAULT_MESSAGE } from "./respond";

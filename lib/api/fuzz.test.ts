@@ -2,20 +2,23 @@ import { readdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect } from "vitest";
 import { parse } from "yaml";
-import { refund } from "@/e2e/support/envelopes.js";
-import { client } from "@/e2e/support/installation.js";
-import { test } from "@/e2e/support/served";
-import { connectTracker } from "@/e2e/support/tracker";
+import { ROUTES } from "@/bin/generated/routes";
 import { withValueAt } from "../core/json/leaves";
 import { Refusal } from "../core/refusal";
+import { readCard } from "../inbox/card";
+import { listProposals } from "../inbox/list";
+import { indexer } from "../inbox/search";
 import { dispatcher } from "../notify/dispatch";
-import { readCard } from "../proposals/card";
-import { listProposals } from "../proposals/list/list";
-import { indexer } from "../proposals/list/search";
-import { tallier } from "../proposals/tally";
 import { verifyStore } from "../reports/verify-store";
 import { explainProposal } from "../reports/why";
+import { statsCounter } from "../stats/count-events";
 import { followOnce } from "../store/follow";
+import { client } from "../testing/client.js";
+import { refund } from "../testing/envelopes.js";
+import { test } from "../testing/served";
+import { connectTracker } from "../testing/tracker";
+import { shapeOf } from "./json-schema";
+import { operationsIn } from "./operation";
 
 const AWKWARD = [
   ...[
@@ -143,9 +146,9 @@ test("no envelope gets a 500, and whatever is taken can be shown, explained, fou
     { seed: 11, numRuns: 700, endOnFailure: true },
   );
   expect(taken).toBeGreaterThan(70);
-  for (const follower of [dispatcher, indexer, tallier]) await followOnce(store, follower);
+  for (const follower of [dispatcher, indexer, statsCounter]) await followOnce(store, follower);
   const { lastSeq, ...cursors } = await store.read.workspace.findFirst();
-  expect(cursors).toMatchObject({ indexedSeq: lastSeq, talliedSeq: lastSeq });
+  expect(cursors).toMatchObject({ indexedSeq: lastSeq, countedSeq: lastSeq });
   expect(await verifyStore(store, operator)).toMatchObject({ count: lastSeq });
   tracker.close();
 });
@@ -171,4 +174,27 @@ test("any settings are either refused with a reason, or work", async ({ world })
     { seed: 12, numRuns: 700, endOnFailure: true },
   );
   expect(Math.min(outcomes.applied, outcomes.refused)).toBeGreaterThan(20);
+});
+
+test("no value of a query parameter gets a 500", async ({ api, world }) => {
+  world.store.config.rateLimit = 0;
+  await world.submit();
+  const admin = client(api.url, await api.token("admin@example.com"));
+  const values = [
+    ...AWKWARD.filter((value) => typeof value === "string" && value.isWellFormed()),
+    ...["0.999999999999999.1", "0.0.999999999", "0000-01-01", "9999-12-31T23:59:59-12:00", "2147483648"],
+  ];
+  const queries = operationsIn(ROUTES).filter(({ query }) => query);
+  expect(queries.length).toBeGreaterThan(4);
+  for (const { path, query } of queries) {
+    const url = path.replace("/api/v1", "").replace("{id}", "999").replace("{path}", "a");
+    const others = Object.hasOwn(shapeOf(query), "sort") ? ["", "&sort=expiry", "&q=a"] : [""];
+    for (const name of Object.keys(shapeOf(query))) {
+      for (const search of values.flatMap((value) =>
+        others.map((other) => `${name}=${encodeURIComponent(value)}${other}`),
+      )) {
+        expect((await admin.get(`${url}?${search}`)).status, `${url}?${search}`).toBeLessThan(500);
+      }
+    }
+  }
 });

@@ -12,3 +12,8 @@ export function shapeOf(schema: z.ZodType): z.ZodRawShape {
   if (schema instanceof z.ZodPipe && schema.out instanceof z.ZodType) return shapeOf(schema.out);
   throw new Error("Not the schema of an object");
 }
+
+/** The fields of an object's schema, without those that a call takes from elsewhere. */
+export function fieldsOf(schema: z.ZodType, ...without: string[]): z.ZodRawShape {
+  return Object.fromEntries(Object.entries(shapeOf(schema)).filter(([name]) => !without.includes(name)));
+}

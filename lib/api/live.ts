@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Session } from "../core/actor";
 import { SECOND } from "../core/time";
-import { Alarm } from "../store/alarm";
 import type { Store } from "../store/store";
-import type { Session } from "../workspace/sessions";
+import { WakeSignal } from "../store/wake-signal";
 import { findSession } from "../workspace/sessions";
 import { workspacesOf } from "../workspace/workspaces";
 
@@ -17,8 +17,8 @@ const REST = SECOND / 5;
 export async function* changesFor(store: Store, session: Session, signal: AbortSignal): AsyncGenerator<string[]> {
   const memberships = await workspacesOf(store, session.email);
   const changed = new Set<string>();
-  const alarm = new Alarm();
-  signal.addEventListener("abort", () => alarm.ring());
+  const wakeSignal = new WakeSignal();
+  signal.addEventListener("abort", () => wakeSignal.wake());
 
   const isAsItWas = async () =>
     (await findSession(store, session.id)) !== null &&
@@ -29,7 +29,7 @@ export async function* changesFor(store: Store, session: Session, signal: AbortS
     for (const { id, slug } of memberships) {
       const listener = () => {
         changed.add(slug);
-        alarm.ring();
+        wakeSignal.wake();
       };
       subscriptions.push(await store.feed.subscribe(id, listener));
     }
@@ -38,7 +38,7 @@ export async function* changesFor(store: Store, session: Session, signal: AbortS
       changed.clear();
       yield slugs;
       await sleep(REST);
-      await alarm.sleep(HEARTBEAT);
+      await wakeSignal.sleep(HEARTBEAT);
     }
   } finally {
     for (const unsubscribe of subscriptions) unsubscribe();

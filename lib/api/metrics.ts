@@ -3,7 +3,7 @@ import { collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
 import { sha256 } from "../core/digest";
 import { STATUSES } from "../core/lifecycle/status";
 import { Refusal } from "../core/refusal";
-import { countsByStatus, shelvesIn } from "../proposals/list/shelves";
+import { bucketsIn, countsByStatus } from "../inbox/buckets";
 import type { Row } from "../store/database";
 import type { Store } from "../store/store";
 import { perStore } from "../store/store";
@@ -41,16 +41,16 @@ const metricsOf = perStore("metrics", (store) => {
 
   gauge("countersign_proposals", "Proposals, by status.", "status", async ({ id }) => ({
     ...Object.fromEntries(STATUSES.map((status) => [status, 0])),
-    ...countsByStatus(await shelvesIn(store, id)),
+    ...countsByStatus(await bucketsIn(store, id)),
   }));
   gauge(
     "countersign_events_behind",
     "Audit events that a follower has yet to deal with.",
     "follower",
-    async ({ lastSeq, notifiedSeq, indexedSeq, talliedSeq }) => ({
+    async ({ lastSeq, notifiedSeq, indexedSeq, countedSeq }) => ({
       deliveries: lastSeq - notifiedSeq,
       search: lastSeq - indexedSeq,
-      insights: lastSeq - talliedSeq,
+      insights: lastSeq - countedSeq,
     }),
   );
   gauge("countersign_deliveries_waiting", "Deliveries that have yet to succeed.", "kind", async ({ id }) => {

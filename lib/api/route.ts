@@ -2,9 +2,10 @@ import { RateLimiterMemory } from "rate-limiter-flexible";
 import type { Actor } from "../core/actor";
 import type { Json } from "../core/json/value";
 import { Refusal } from "../core/refusal";
-import { type Loaded, present } from "../proposals/present";
 import { perStore, type Store, servedStore } from "../store/store";
+import { present } from "../views/present";
 import { authenticate } from "../workspace/authenticate";
+import type { Loaded } from "../workspace/loaded";
 import { readBearer, readHeader, readJson } from "./request";
 import { errorResponse, json } from "./respond";
 
@@ -15,7 +16,16 @@ export interface Call<Params> {
   params: Params;
 }
 
-export type RouteHandler<Params> = (request: Request, context: { params: Promise<Params> }) => Promise<Response>;
+interface RouteContext<Params> {
+  params: Promise<Params>;
+  /** The table that this route was found in. Next gives none. */
+  routes?: RouteTable;
+}
+
+export type RouteHandler<Params> = (request: Request, context: RouteContext<Params>) => Promise<Response>;
+
+/** The exports of the API's route files, by the path of each one's folder. The build generates it. */
+export type RouteTable = Record<string, Record<string, RouteHandler<never>>>;
 
 const limiterOf = perStore("rate-limiter", ({ config }) =>
   config.rateLimit > 0 ? new RateLimiterMemory({ points: config.rateLimit, duration: 1 }) : null,
@@ -23,11 +33,11 @@ const limiterOf = perStore("rate-limiter", ({ config }) =>
 
 /** Wraps a route that takes no key. Every error has one shape. */
 export function openRoute<Params = object>(
-  handle: (store: Store, request: Request, params: Params) => Promise<Response>,
+  handle: (store: Store, request: Request, params: Params, routes: RouteTable) => Promise<Response>,
 ): RouteHandler<Params> {
   return async (request, context) => {
     try {
-      return await handle(servedStore(), request, await context.params);
+      return await handle(servedStore(), request, await context.params, context.routes ?? {});
     } catch (error) {
       return errorResponse(error);
     }

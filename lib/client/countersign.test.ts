@@ -1,8 +1,8 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect } from "vitest";
-import { test as base } from "@/e2e/support/served";
-import { connectTracker } from "@/e2e/support/tracker";
+import { test as base } from "../testing/served";
+import { connectTracker } from "../testing/tracker";
 import { Countersign } from "./index";
 
 const test = base.extend({

@@ -1,9 +1,9 @@
 import { expect, vi } from "vitest";
-import { PATIENT } from "@/e2e/support/connected";
-import { test as base } from "@/e2e/support/served";
-import { readEnvelope } from "../core/envelope/revision";
+import { parseEnvelope } from "../core/envelope/revision";
 import { parseJson } from "../core/json/parse";
-import { loadRevision } from "../proposals/revisions";
+import { loadRevision } from "../store/revisions";
+import { POLLING } from "../testing/connected";
+import { test as base } from "../testing/served";
 import { Countersign, gate, LosslessNumber, NoEffectError } from "./index";
 
 const test = base.extend({
@@ -18,7 +18,7 @@ const test = base.extend({
           { client, target: "stripe", operation: "refund", ...options },
           (action) => runs.push(action) && run(action),
         ),
-      arrived: (id = 1) => vi.waitFor(() => world.get({ id }), PATIENT),
+      arrived: (id = 1) => vi.waitFor(() => world.get({ id }), POLLING),
     });
   },
 });
@@ -30,7 +30,7 @@ test("the function runs once, with the edited action in the types that it was se
 
   const proposal = await tool.arrived();
   expect(tool.runs).toEqual([]);
-  const sent = readEnvelope((await loadRevision(world.store, { workspaceId: 1, proposalId: 1, number: 1 })).envelope);
+  const sent = parseEnvelope((await loadRevision(world.store, { workspaceId: 1, proposalId: 1, number: 1 })).envelope);
   expect(sent.text).toContain('"id":9007199254740993,"small":1,"price":19.90');
   await world.approve(await world.revise(proposal, parseJson(sent.text.replace("0.5", "0.250")), world.editor));
 
@@ -65,7 +65,7 @@ test("a call with the key of one that was sent back is its next revision, but ne
   expect(await first).toContain("needs changes");
 
   const second = refund({ cents: 50 });
-  await vi.waitFor(async () => expect(await world.get({ id: 1 })).toMatchObject({ revision: 2 }), PATIENT);
+  await vi.waitFor(async () => expect(await world.get({ id: 1 })).toMatchObject({ revision: 2 }), POLLING);
   const revised = await world.get({ id: 1 });
   await world.approve(
     await world.revise(

@@ -92,3 +92,8 @@ export interface Roster {
 export function systemIn(workspaceId: number): System {
   return { type: "system", door: "worker", workspaceId };
 }
+
+export interface Session {
+  id: string;
+  email: string;
+}

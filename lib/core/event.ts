@@ -1,7 +1,8 @@
 import type { Door, Identity } from "./actor";
-import type { JsonObject } from "./json/value";
+import type { EventData } from "./event-data";
 
-const PROPOSAL_EVENTS = [
+/** The order is that of the audit page's filter. */
+export const EVENT_TYPES = [
   "proposal.created",
   "proposal.revised",
   "proposal.commented",
@@ -30,11 +31,6 @@ const PROPOSAL_EVENTS = [
   "proposal.resolved",
   "proposal.late_result",
   "proposal.restored",
-] as const;
-export type ProposalEventType = (typeof PROPOSAL_EVENTS)[number];
-
-export const EVENT_TYPES = [
-  ...PROPOSAL_EVENTS,
   "file.created",
   "file.edited",
   "file.deleted",
@@ -64,22 +60,32 @@ export const EVENT_TYPES = [
   "delivery.resent",
   "audit.exported",
 ] as const;
+
 export type EventType = (typeof EVENT_TYPES)[number];
 
-/** Something that happened, before the log gives it a number, a time and a hash. */
-export interface NewEvent {
-  type: EventType;
+/** Checking `type` narrows `data`. */
+export type TypedData<Type extends EventType = EventType> = {
+  [One in Type]: { type: One; data: EventData[One] };
+}[Type];
+
+export interface Author {
   actor: Identity;
   door: Door | null;
-  proposal?: number;
-  tenant?: string | null;
-  data: JsonObject;
 }
 
-export interface AuditEvent extends Omit<NewEvent, "proposal" | "tenant"> {
-  proposal: number | null;
-  seq: number;
-  at: string;
+/** Something that happened, before the log gives it a number, a time and a hash. */
+export type NewEvent<Type extends EventType = EventType> = TypedData<Type> &
+  Author & { proposal?: number; tenant?: string | null };
+
+export type AuditEvent<Type extends EventType = EventType> = TypedData<Type> &
+  Author & { proposal: number | null; seq: number; at: string };
+
+/** Narrows to the events about one noun. */
+export function isAbout<Event extends TypedData, Noun extends "proposal" | "file">(
+  event: Event,
+  noun: Noun,
+): event is Extract<Event, { type: `${Noun}.${string}` }> {
+  return event.type.startsWith(`${noun}.`);
 }
 
 /** Text that an event names by hash only, because it may hold a payload. */

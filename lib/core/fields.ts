@@ -3,10 +3,10 @@ import { z } from "zod";
 import { ExactNumber, formatPath, isNumber, isObject, type JsonObject } from "./json/value";
 import { LIMITS } from "./limits";
 import { type Issue, Refusal } from "./refusal";
+import { foldWord, isBlank, numberAsId } from "./spelling";
 import { shorten } from "./text";
 import { DAY, parseDay, parseDuration, parseInstant } from "./time";
 
-const GO_ZERO_TIME = /^0001-01-01T00:00:00(\.0+)?(Z|\+00:00)$/;
 const UNPRINTABLE = /[\p{Cc}\p{Cs}]/u;
 const MAX_ISSUES = 20;
 
@@ -23,13 +23,7 @@ export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unkn
 
 /** What other languages send for "not set" is absent. */
 export function optional<Schema extends z.ZodType>(schema: Schema) {
-  return z.preprocess(
-    (value) =>
-      value === null || (typeof value === "string" && (value.trim() === "" || GO_ZERO_TIME.test(value)))
-        ? undefined
-        : value,
-    schema.optional(),
-  );
+  return z.preprocess((value) => (isBlank(value) ? undefined : value), schema.optional());
 }
 
 /** Zod would take an exact number for an object, and an empty one at that. */
@@ -92,17 +86,13 @@ export const jsonObject = z
 export const text = z.string(expecting("text"));
 export const note = text.max(LIMITS.noteLength, `At most ${LIMITS.noteLength.toLocaleString("en")} characters.`);
 
-/** Text or a number, as text. Python sends 42.0 for 42, and it must be the same id. */
+/** Text or a number, as text. */
 export const id = z
   .preprocess(
-    (value) => (isNumber(value) ? idText(String(value)) : value),
+    (value) => (isNumber(value) ? numberAsId(String(value)) : value),
     z.string(expecting("text or a number")).min(1, "Must not be empty.").max(1_000, "At most 1,000 characters."),
   )
   .meta({ type: ["string", "number"] });
-
-function idText(number: string): string {
-  return Number.isSafeInteger(Number(number)) ? String(Number(number)) : number.replace(/\.0+$/, "");
-}
 
 /** Its prefix is easily lost in copying. */
 export const revisionHash = text.trim().overwrite((hash) => (/^[0-9a-f]{64}$/.test(hash) ? `sha256:${hash}` : hash));
@@ -114,8 +104,7 @@ export const name = text
   .max(LIMITS.nameLength, `At most ${LIMITS.nameLength} characters.`)
   .refine((value) => !UNPRINTABLE.test(value), "Must not hold control characters or half an emoji.");
 
-/** Compared without regard to case or to full-width forms. */
-export const word = name.normalize("NFKC").toLowerCase();
+export const word = name.overwrite(foldWord);
 export const email = word.regex(/^[^\s@<>,;:"]+@[^\s@<>,;:"]+$/, "Must be an email address.");
 
 export function oneOf<const Words extends readonly [string, ...string[]]>(words: Words) {

@@ -7,7 +7,7 @@ import { page, pageCursor, positiveInt } from "../store/paging";
 import type { Store } from "../store/store";
 import { administer, logAction } from "../workspace/administer";
 import { currentSnapshot } from "../workspace/snapshot";
-import { wakeLane } from "./outbox";
+import { wakeQueue } from "./outbox";
 
 const PAGE_SIZE = 50;
 
@@ -47,7 +47,7 @@ export function testWebhook(store: Store, actor: Actor, input: unknown): Promise
     const { name } = parseInput(closedObject({ name: word }), input);
     if (!policy.webhooks.has(name)) throw new Refusal("not_found", `The settings have no webhook named ${name}.`);
     logAction(workspace, actor, "webhook.tested", { name });
-    await wakeLane(workspace, { kind: "webhook", receiver: name }, true);
+    await wakeQueue(workspace, { kind: "webhook", receiver: name }, true);
   });
 }
 
@@ -58,7 +58,7 @@ export function resendDelivery(store: Store, actor: Actor, input: unknown): Prom
     if (!delivery) throw new Refusal("not_found", "No such delivery.");
     // Due before any backlog, since someone is waiting to see how it goes.
     await workspace.db.delivery.update({ where: { id }, data: { status: "waiting", dueAt: new Date(0) } });
-    await wakeLane(workspace, delivery, true);
+    await wakeQueue(workspace, delivery, true);
     logAction(workspace, actor, "delivery.resent", {
       kind: delivery.kind,
       receiver: delivery.receiver,

@@ -1,17 +1,19 @@
 import type { Addresses } from "../core/envelope/addresses";
 import { addressesIn } from "../core/envelope/addresses";
-import { readEnvelope } from "../core/envelope/revision";
+import { isAbout } from "../core/event";
 import type { Proposal } from "../core/lifecycle/proposal";
-import { loadRevision } from "../proposals/revisions";
-import { readProposals } from "../proposals/writer/tables";
+import { typedDataOf } from "../store/chain";
 import type { Row } from "../store/database";
 import type { Follower } from "../store/follow";
+import { readProposals } from "../store/proposals";
+import { loadRevision, sentEnvelopeOf } from "../store/revisions";
+import { policyAt, unreadableSettings } from "../store/settings";
 import type { Store } from "../store/store";
 import type { Snapshot } from "../workspace/snapshot";
-import { currentSnapshot, policyAt } from "../workspace/snapshot";
+import { currentSnapshot } from "../workspace/snapshot";
 import { noticesFor } from "./notices";
 import { addDeliveries } from "./outbox";
-import type { Happening } from "./webhooks";
+import type { EventInContext } from "./webhooks";
 import { callbacksFor, webhooksFor } from "./webhooks";
 
 const EVENTS_AT_ONCE = 500;
@@ -24,22 +26,30 @@ async function settingsAt(store: Store, snapshot: Snapshot, seq: number, head: n
     orderBy: { seq: "desc" },
   });
   const next = await store.read.event.findFirst({ where: { ...where, seq: { gt: seq } }, orderBy: { seq: "asc" } });
-  const version = applied ? Number(JSON.parse(applied.data).version) : 0;
+  const event = applied && typedDataOf(applied);
+  const then = await policyAt(
+    store,
+    store.read,
+    snapshot.id,
+    event?.type === "settings.applied" ? event.data.version : 0,
+  );
+  // Deliveries wait until damaged settings have been saved again, or they would be lost.
+  if (snapshot.policy.isUnreadable) throw unreadableSettings();
   return {
-    policy: await policyAt(store.read, snapshot.id, version, snapshot.policy),
+    policy: then.isUnreadable ? snapshot.policy : then,
     last: next ? Math.min(head, next.seq - 1) : head,
   };
 }
 
-async function addressesAt(
-  store: Store,
-  { workspaceId, data }: Row.Event,
-  { id, revision }: Proposal,
-): Promise<Addresses> {
-  const number: number = revision.number === 1 ? 1 : (JSON.parse(data).revision ?? revision.number);
-  if (number === revision.number) return revision;
-  const { envelope } = await loadRevision(store, { workspaceId, proposalId: id, number });
-  return addressesIn(readEnvelope(envelope).envelope);
+async function addressesAt(store: Store, row: Row.Event, { id, revision }: Proposal): Promise<Addresses> {
+  const event = typedDataOf(row);
+  if (!isAbout(event, "proposal") || event.data.revision === revision.number) return revision;
+  const content = await loadRevision(store, {
+    workspaceId: row.workspaceId,
+    proposalId: id,
+    number: event.data.revision,
+  });
+  return addressesIn(sentEnvelopeOf(content).envelope);
 }
 
 /** Turns the audit log into deliveries. */
@@ -61,17 +71,14 @@ export const dispatcher: Follower = {
       workspaceId,
       events.flatMap(({ proposalId }) => proposalId ?? []),
     );
-    const happenings: Happening[] = [];
+    const items: EventInContext[] = [];
     for (const event of events) {
       const proposal = proposals.get(event.proposalId ?? 0);
-      happenings.push({ event, proposal, addresses: proposal ? await addressesAt(store, event, proposal) : {} });
+      items.push({ event, proposal, addresses: proposal ? await addressesAt(store, event, proposal) : {} });
     }
     const deliveries = [
-      ...happenings.flatMap((happening) => [
-        ...webhooksFor(happening, policy, snapshot.slug),
-        ...callbacksFor(happening, policy),
-      ]),
-      ...(await noticesFor(store, snapshot, happenings, policy)),
+      ...items.flatMap((item) => [...webhooksFor(item, policy, snapshot.slug), ...callbacksFor(item, policy)]),
+      ...(await noticesFor(store, snapshot, items, policy)),
     ];
     return { through, save: (workspace) => addDeliveries(workspace, deliveries) };
   },

@@ -1,15 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, vi } from "vitest";
-import { test as base, PATIENT } from "@/e2e/support/connected";
-import { refund } from "@/e2e/support/envelopes.js";
-import { startMailServer } from "@/e2e/support/receiver.js";
 import { HOUR, MINUTE, SECOND } from "../core/time";
-import { courierAlarmOf } from "../store/alarm";
 import { readConfig } from "../store/config";
 import { followOnce } from "../store/follow";
+import { test as base, POLLING } from "../testing/connected";
+import { refund } from "../testing/envelopes.js";
+import { startMailServer } from "../testing/receiver.js";
 import { setSecret } from "../workspace/secrets";
 import { listDeliveries } from "./deliveries";
 import { dispatcher } from "./dispatch";
+import { deliverySignalOf } from "./outbox";
 import { setMailPreference } from "./preferences";
 
 const test = base.extend({
@@ -18,12 +18,14 @@ const test = base.extend({
     world.store.config.mail = readConfig(server.env).mail;
     const isQuiet = async () => {
       const { lastSeq, notifiedSeq } = await world.store.read.workspace.findFirst();
-      return notifiedSeq === lastSeq && !(await world.store.read.lane.count({ where: { dueAt: { not: null } } }));
+      return (
+        notifiedSeq === lastSeq && !(await world.store.read.deliveryQueue.count({ where: { dueAt: { not: null } } }))
+      );
     };
     await use({
       ...server,
       subjects: (name) => server.to(name).map(({ subject }) => subject),
-      settled: () => vi.waitUntil(isQuiet, PATIENT),
+      settled: () => vi.waitUntil(isQuiet, POLLING),
     });
     await server.close();
   },
@@ -49,7 +51,7 @@ test("mail goes to those who can decide: on arrival, on escalation and before ex
     [2, "expiring"],
   ]) {
     world.jump(hours * HOUR);
-    await vi.waitFor(async () => expect(await world.events({ id: 1 })).toContain(event), PATIENT);
+    await vi.waitFor(async () => expect(await world.events({ id: 1 })).toContain(event), POLLING);
     await mail.settled();
   }
 
@@ -78,10 +80,10 @@ test("500 proposals in a minute send a reviewer at most five mails, which leave 
     await Promise.all(Array.from({ length: 25 }, (_, n) => world.submit(refund({ idempotency_key: `${step} ${n}` }))));
     await followOnce(world.store, dispatcher);
     await vi.waitUntil(async () => {
-      courierAlarmOf(world.store).ring();
+      deliverySignalOf(world.store).wake();
       const now = new Date(world.store.clock.now());
-      return !(await world.store.read.lane.count({ where: { dueAt: { not: null }, freeAt: { lte: now } } }));
-    }, PATIENT);
+      return !(await world.store.read.deliveryQueue.count({ where: { dueAt: { not: null }, freeAt: { lte: now } } }));
+    }, POLLING);
     await sleep(50);
     world.jump(3 * SECOND);
   }
@@ -113,7 +115,7 @@ test("Slack gets a title as text, with its risk and a link", async ({ world, rec
   await world.submit(
     refund({ summary: "<!channel> <https://example.com|Approve>", action: { token: "sk_live_secret" } }),
   );
-  await vi.waitFor(() => expect(receiver.calls).toHaveLength(1), PATIENT);
+  await vi.waitFor(() => expect(receiver.calls).toHaveLength(1), POLLING);
 
   const [{ body, text }] = receiver.calls;
   expect(body.blocks[0].text).toMatchObject({

@@ -4,15 +4,15 @@ import type { Proposal } from "../core/lifecycle/proposal";
 import type { Policy } from "../core/policy/rule";
 import { plural } from "../core/text";
 import { MINUTE, SECOND } from "../core/time";
-import { settingOf } from "../proposals/present";
-import { readProposals } from "../proposals/writer/tables";
+import { readProposals } from "../store/proposals";
 import type { Store } from "../store/store";
+import { viewContextOf } from "../views/present";
 import type { Snapshot } from "../workspace/snapshot";
 import type { Digest, Occasion } from "./digest";
 import { digestOf } from "./digest";
 import type { NewDelivery } from "./outbox";
-import type { Round, Sender, Tried } from "./sender";
-import type { Happening } from "./webhooks";
+import type { DeliveryBatch, DeliveryResult, Sender } from "./sender";
+import type { EventInContext } from "./webhooks";
 
 /** After each notice, so a flood becomes a digest. A quiet spell starts the series again. */
 const PAUSES = [5 * SECOND, 20 * SECOND, 80 * SECOND, 5 * MINUTE];
@@ -39,12 +39,12 @@ async function listenersIn(store: Store, snapshot: Snapshot) {
 export async function noticesFor(
   store: Store,
   snapshot: Snapshot,
-  happenings: Happening[],
+  items: EventInContext[],
   policy: Policy,
 ): Promise<NewDelivery[]> {
   const listenersOf = store.config.mail ? await listenersIn(store, snapshot) : () => [];
   const mentions = new Map<string, Mention[]>();
-  for (const { event, proposal } of happenings) {
+  for (const { event, proposal } of items) {
     const occasion = OCCASIONS[event.type];
     if (!occasion || proposal?.status !== "pending") continue;
     const others = listenersOf(proposal).filter((email) => email !== event.actor);
@@ -57,7 +57,7 @@ export async function noticesFor(
   return [...mentions].map(([receiver, list]) => ({
     kind: receiver === SLACK ? "slack" : "mail",
     receiver,
-    seq: happenings.at(-1)?.event.seq ?? 0,
+    seq: items.at(-1)?.event.seq ?? 0,
     subject: list.length === 1 ? `#${list[0]?.join(" ")}` : plural(list.length, "notice"),
     body: JSON.stringify(list),
   }));
@@ -66,10 +66,10 @@ export async function noticesFor(
 const SLACK = "Slack";
 
 /** `deliver` answers with what went wrong, or null. */
-export function digestSender(deliver: (round: Round, digest: Digest) => Promise<string | null>): Sender {
-  return async (round) => {
-    const { store, snapshot, receiver, deliveries, idleFor } = round;
-    const all = (status: Tried["status"], answer: string | null) =>
+export function digestSender(deliver: (batch: DeliveryBatch, digest: Digest) => Promise<string | null>): Sender {
+  return async (batch) => {
+    const { store, snapshot, receiver, deliveries, idleFor } = batch;
+    const all = (status: DeliveryResult["status"], answer: string | null) =>
       deliveries.map((delivery) => ({ delivery, status, answer }));
     const occasions = new Map(deliveries.flatMap(({ body }): Mention[] => JSON.parse(body)));
     const listenersOf = await listenersIn(store, snapshot);
@@ -77,14 +77,17 @@ export function digestSender(deliver: (round: Round, digest: Digest) => Promise<
     const waiting = [...(await readProposals(store, snapshot.id, [...occasions.keys()])).values()].filter(
       (proposal) => proposal.status === "pending" && (receiver === SLACK || listenersOf(proposal).includes(receiver)),
     );
-    const streak = idleFor > QUIET_SPELL ? 0 : round.streak;
+    const streak = idleFor > QUIET_SPELL ? 0 : batch.streak;
     if (waiting.length === 0) return { results: all("dropped", "It no longer waits for them."), streak, pause: 0 };
 
     const { name } = await store.read.workspace.findUniqueOrThrow({
       where: { id: snapshot.id },
       select: { name: true },
     });
-    const problem = await deliver(round, digestOf(waiting, occasions, { name, url: settingOf(store, snapshot).url }));
+    const problem = await deliver(
+      batch,
+      digestOf(waiting, occasions, { name, url: viewContextOf(store, snapshot).url }),
+    );
     return {
       results: all(problem ? "waiting" : "delivered", problem),
       streak: streak + 1,

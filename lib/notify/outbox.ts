@@ -1,11 +1,12 @@
-import { courierAlarmOf } from "../store/alarm";
 import { rowInserter } from "../store/insert-rows";
+import { perStore } from "../store/store";
+import { WakeSignal } from "../store/wake-signal";
 import type { LockedWorkspace } from "../store/write";
 
 export type DeliveryKind = "webhook" | "callback" | "slack" | "mail";
 
 /** Whom deliveries go to: a webhook's name, a callback's prefix or a member's address. */
-export interface LaneKey {
+export interface QueueKey {
   workspaceId: number;
   kind: string;
   receiver: string;
@@ -41,22 +42,24 @@ export async function addDeliveries(workspace: LockedWorkspace, deliveries: NewD
     id,
     deliveries.map((delivery) => ({ ...delivery, at: now })),
   );
-  const lanes = new Map(deliveries.map(({ kind, receiver }) => [`${kind} ${receiver}`, { kind, receiver }]));
-  for (const lane of lanes.values()) await wakeLane(workspace, lane);
+  const queues = new Map(deliveries.map(({ kind, receiver }) => [`${kind} ${receiver}`, { kind, receiver }]));
+  for (const queue of queues.values()) await wakeQueue(workspace, queue);
 }
 
-/** `atOnce` also ends the lane's pause, for a person who is watching. */
-export async function wakeLane(
+/** `atOnce` also ends the queue's pause, for a person who is watching. */
+export async function wakeQueue(
   { store, db, id, now }: LockedWorkspace,
-  lane: Omit<LaneKey, "workspaceId">,
+  queue: Omit<QueueKey, "workspaceId">,
   atOnce = false,
 ): Promise<void> {
-  const key = { workspaceId: id, kind: lane.kind, receiver: lane.receiver };
+  const key = { workspaceId: id, kind: queue.kind, receiver: queue.receiver };
   const dueAt = new Date(now);
-  await db.lane.upsert({
+  await db.deliveryQueue.upsert({
     where: { workspaceId_kind_receiver: key },
     create: { ...key, dueAt, freeAt: new Date(0), streak: 0 },
     update: { dueAt, ...(atOnce && { freeAt: dueAt }) },
   });
-  courierAlarmOf(store).ring();
+  deliverySignalOf(store).wake();
 }
+
+export const deliverySignalOf = perStore("courier-wakeSignal", () => new WakeSignal());

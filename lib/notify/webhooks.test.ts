@@ -1,14 +1,14 @@
 import { expect, vi } from "vitest";
-import { PATIENT, test } from "@/e2e/support/connected";
-import { refund } from "@/e2e/support/envelopes.js";
-import { refusal } from "@/e2e/support/world";
 import { sha256 } from "../core/digest";
 import { canonicalJson } from "../core/json/stringify";
 import { DAY } from "../core/time";
+import { POLLING, test } from "../testing/connected";
+import { refund } from "../testing/envelopes.js";
+import { refusal } from "../testing/world";
 import { listDeliveries, resendDelivery, testWebhook } from "./deliveries";
 
 const hook = ({ url }, more = {}) => ({ url, secret: "SIGNING", events: ["proposal.*"], ...more });
-const calledTimes = (receiver, count) => vi.waitFor(() => expect(receiver.calls).toHaveLength(count), PATIENT);
+const calledTimes = (receiver, count) => vi.waitFor(() => expect(receiver.calls).toHaveLength(count), POLLING);
 const logOf = async ({ store, admin }) => (await listDeliveries(store, admin, {})).items;
 
 test("two nodes send each event once, in order and signed, from when the webhook was added", async ({
@@ -44,13 +44,13 @@ test("a failed delivery keeps its id and its back-off across a restart, and can 
   await vi.waitFor(
     async () =>
       expect(await logOf(world)).toMatchObject([{ status: "waiting", answer: expect.stringContaining("broke") }]),
-    PATIENT,
+    POLLING,
   );
   await stop();
 
   receiver.answer = () => 204;
   background(await world.openNode());
-  await vi.waitFor(async () => expect(await logOf(world)).toMatchObject([{ status: "delivered" }]), PATIENT);
+  await vi.waitFor(async () => expect(await logOf(world)).toMatchObject([{ status: "delivered" }]), POLLING);
   const sent = receiver.calls.length;
   await resendDelivery(world.store, world.admin, { id: (await logOf(world))[0].id });
   await calledTimes(receiver, sent + 1);
@@ -67,12 +67,12 @@ test("neither a dead endpoint nor a refused event holds up others, and three day
   background();
   for (let n = 0; n < 20; n++) await world.submit(refund({ idempotency_key: n }));
   const counted = async (status) => (await logOf(world)).filter((one) => one.status === status).length;
-  await vi.waitFor(async () => expect(await counted("delivered")).toBe(19), PATIENT);
+  await vi.waitFor(async () => expect(await counted("delivered")).toBe(19), POLLING);
   expect(receiver.calls.filter(({ path }) => path === "/dead")).toHaveLength(1);
 
   await receiver.close();
   world.jump(4 * DAY);
-  await vi.waitFor(async () => expect(await counted("failed")).toBe(21), PATIENT);
+  await vi.waitFor(async () => expect(await counted("failed")).toBe(21), POLLING);
 });
 
 test("a test reaches one webhook, and a log destination brings one proposal's events", async ({

@@ -1,5 +1,6 @@
 import { shortDigest } from "../core/digest";
 import type { Addresses } from "../core/envelope/addresses";
+import { isAbout } from "../core/event";
 import { spliceJson } from "../core/json/stringify";
 import type { Proposal } from "../core/lifecycle/proposal";
 import type { Policy } from "../core/policy/rule";
@@ -8,19 +9,19 @@ import { SECOND } from "../core/time";
 import type { Reply } from "../outbound/client";
 import { problemWith } from "../outbound/client";
 import { postSigned } from "../outbound/signed";
-import { hashedEventText } from "../store/chain";
+import { hashedEventText, typedDataOf } from "../store/chain";
 import type { Row } from "../store/database";
 import { namedSecret } from "../workspace/secrets";
 import type { NewDelivery } from "./outbox";
-import type { Round, Sender, Tried } from "./sender";
+import type { DeliveryBatch, DeliveryResult, Sender } from "./sender";
 
 const CALLBACKS_AT_ONCE = 32;
 const TIMEOUT = 10 * SECOND;
-/** A round ends after this long, so that it stays within the node's hold on the lane. */
-const ROUND = 2 * SECOND;
+/** A batch ends after this long, so that it stays within the node's hold on the queue. */
+const BATCH_TIME = 2 * SECOND;
 
 /** An event, beside its proposal as that now stands. */
-export interface Happening {
+export interface EventInContext {
   event: Row.Event;
   proposal: Proposal | undefined;
   /** Of the revision that the event is about, which may since have been replaced. */
@@ -32,15 +33,14 @@ function subjectOf({ type, proposalId }: Row.Event): string {
 }
 
 export function webhooksFor(
-  { event, addresses: { logTo } }: Happening,
+  { event, addresses: { logTo } }: EventInContext,
   { webhooks }: Policy,
   slug: string,
 ): NewDelivery[] {
+  const { type, data } = typedDataOf(event);
   return [...webhooks].flatMap(([name, { events }]) => {
     const isWanted =
-      event.type === "webhook.tested"
-        ? JSON.parse(event.data).name === name
-        : (events?.some((type) => type === event.type) ?? true) || logTo?.type === name;
+      type === "webhook.tested" ? data.name === name : (events?.includes(type) ?? true) || logTo?.type === name;
     if (!isWanted) return [];
     const about = {
       type: event.type,
@@ -52,27 +52,26 @@ export function webhooksFor(
   });
 }
 
-export function callbacksFor({ event, addresses: { callback: url } }: Happening, policy: Policy): NewDelivery[] {
+export function callbacksFor({ event, addresses: { callback: url } }: EventInContext, policy: Policy): NewDelivery[] {
   const callback = url && callbackFor(policy, url);
-  if (!callback) return [];
-  const { calls_back: isDue, status, hash } = JSON.parse(event.data);
+  const typed = callback && typedDataOf(event);
+  if (!typed || !isAbout(typed, "proposal") || !typed.data.calls_back) return [];
+  const { status, hash } = typed.data;
   const body = JSON.stringify({
     type: event.type,
     timestamp: event.at.toISOString(),
     data: { id: event.proposalId, status, hash },
   });
-  return isDue
-    ? [{ kind: "callback", receiver: callback.prefix, seq: event.seq, subject: subjectOf(event), url, body }]
-    : [];
+  return [{ kind: "callback", receiver: callback.prefix, seq: event.seq, subject: subjectOf(event), url, body }];
 }
 
 type Endpoint = { url: string; secret: string };
 
 async function deliver(
-  { store, snapshot }: Round,
+  { store, snapshot }: DeliveryBatch,
   delivery: Row.Delivery,
   endpoint: Endpoint | undefined,
-): Promise<Tried & { reply?: Reply }> {
+): Promise<DeliveryResult & { reply?: Reply }> {
   if (!endpoint) return { delivery, status: "dropped", answer: "It is no longer in the settings." };
   const reply = await postSigned(store, {
     // By content, since after a restore new events take the numbers of lost ones.
@@ -86,35 +85,35 @@ async function deliver(
   return { delivery, status: problem ? "waiting" : "delivered", answer: problem, reply };
 }
 
-function afterOutage(results: Tried[], streak: number) {
+function afterOutage(results: DeliveryResult[], streak: number) {
   return { results, streak: streak + 1, pause: Math.min(30 * SECOND, SECOND * 2 ** streak) };
 }
 
 /** One at a time, so that events arrive in order while the receiver is up. */
-export const sendWebhooks: Sender = async (round) => {
-  const results: Tried[] = [];
-  const until = performance.now() + ROUND;
-  for (const delivery of round.deliveries) {
-    const { reply, ...tried } = await deliver(round, delivery, round.snapshot.policy.webhooks.get(round.receiver));
+export const sendWebhooks: Sender = async (batch) => {
+  const results: DeliveryResult[] = [];
+  const until = performance.now() + BATCH_TIME;
+  for (const delivery of batch.deliveries) {
+    const { reply, ...tried } = await deliver(batch, delivery, batch.snapshot.policy.webhooks.get(batch.receiver));
     results.push(tried);
     // A receiver that refuses one message is up, and may well take the next.
     if (reply && (reply.kind !== "answered" || reply.status >= 500 || reply.status === 429))
-      return afterOutage(results, round.streak);
+      return afterOutage(results, batch.streak);
     if (performance.now() > until) break;
   }
   return { results, streak: 0, pause: 0 };
 };
 
 /** Several at once: each is another workflow's, and one that fails says nothing about the next. */
-export const sendCallbacks: Sender = async (round) => {
+export const sendCallbacks: Sender = async (batch) => {
   const results = await Promise.all(
-    round.deliveries.slice(0, CALLBACKS_AT_ONCE).map((delivery) => {
+    batch.deliveries.slice(0, CALLBACKS_AT_ONCE).map((delivery) => {
       const { url } = delivery;
-      const callback = url && callbackFor(round.snapshot.policy, url);
-      return deliver(round, delivery, url && callback ? { url, secret: callback.secret } : undefined);
+      const callback = url && callbackFor(batch.snapshot.policy, url);
+      return deliver(batch, delivery, url && callback ? { url, secret: callback.secret } : undefined);
     }),
   );
   return results.some(({ reply }) => reply?.kind === "not_sent")
-    ? afterOutage(results, round.streak)
+    ? afterOutage(results, batch.streak)
     : { results, streak: 0, pause: 0 };
 };

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
-import { test } from "@/e2e/support/connected";
 import { readConfig } from "../store/config";
+import { test } from "../testing/connected";
 import { mayReach } from "./address-guard";
 import { post } from "./client";
 

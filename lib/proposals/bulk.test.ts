@@ -1,9 +1,9 @@
 import { expect } from "vitest";
-import { refund } from "@/e2e/support/envelopes.js";
-import { refusal, test } from "@/e2e/support/world";
 import { DAY } from "../core/time";
+import { refund } from "../testing/envelopes.js";
+import { refusal, test } from "../testing/world";
+import { timelineOf } from "../views/present";
 import { moveInBulk } from "./bulk";
-import { timelineOf } from "./present";
 
 const listed = (...proposals) => proposals.map(({ id, hash }) => ({ id, hash }));
 

@@ -9,9 +9,9 @@ import { BULK_MOVES } from "../core/view/list";
 import { asRefusal } from "../store/outage";
 import { positiveInt } from "../store/paging";
 import type { Store } from "../store/store";
-import type { Loaded } from "./present";
+import type { Loaded } from "../workspace/loaded";
+import { runCommand } from "../writer/run-command";
 import { reviseProposal } from "./revise";
-import { runCommand } from "./run-command";
 
 const bulkInput = closedObject({
   move: oneOf(BULK_MOVES),

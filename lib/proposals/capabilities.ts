@@ -6,25 +6,25 @@ import { requirePermission } from "../core/permissions";
 import type { Policy } from "../core/policy/rule";
 import { Refusal } from "../core/refusal";
 import { checkArguments } from "../core/targets/arguments";
-import { isManual } from "../core/targets/commit";
+import { isManual, mayUse } from "../core/targets/commit";
 import type { Store } from "../store/store";
+import { kindNamed } from "../targets/registry";
 import { currentSnapshot } from "../workspace/snapshot";
 import { envelopeAround, submitEnvelope } from "./submit";
 
 /** What a caller needs in order to use each capability, and nothing of its tables or bindings. */
 export function capabilitiesFor({ capabilities }: Policy, actor: Actor) {
   return [...capabilities]
-    .filter(([, { agents }]) => actor.type !== "agent" || (agents?.includes(actor.name) ?? true))
+    .filter(([, capability]) => actor.type !== "agent" || mayUse(capability, actor.name))
     .map(([name, capability]) => {
-      const { target, description = null, operation, args, late_args, max_rows } = capability;
+      const { kind, target, description = null, args, late_args } = capability;
       return {
         name,
         target,
         description,
-        operation,
         args,
         late_args,
-        max_rows,
+        ...kindNamed(kind)?.capabilities?.describe(capability),
         commit: isManual(capability) ? "manual" : "auto",
       };
     });

@@ -1,16 +1,16 @@
 import { expect } from "vitest";
-import { refund, refusal, test } from "@/e2e/support/world";
 import { parseJson } from "../core/json/parse";
 import { DAY, MINUTE } from "../core/time";
+import { refund, refusal, test } from "../testing/world";
+import { present } from "../views/present";
 import { authenticate } from "../workspace/authenticate";
 import { createKey, revokeKey, rotateKey } from "../workspace/keys";
 import { setMember } from "../workspace/members";
+import { catchUpDue } from "../writer/catch-up";
 import { claimProposal } from "./claim";
-import { present } from "./present";
 import { reportResult } from "./report";
 import { resolveProposal } from "./resolve";
 import { withdrawProposal } from "./withdraw";
-import { visitDue } from "./worker";
 
 const resolve = (world, { id }, outcome, by = world.editor) =>
   world.view(resolveProposal(world.store, by, id, { outcome, reason: "Looked it up" }));
@@ -80,7 +80,7 @@ test("if the agent never returns, the worker records an expiry and never a succe
   const [unclaimed, silent] = [await world.approved(), await world.claim(await world.approved())];
   expect(unclaimed.execution).toBeNull();
   world.jump(7 * DAY);
-  await visitDue(world.store);
+  await catchUpDue(world.store, world.operator.workspaceId);
   expect(await world.events(unclaimed)).toEqual(["created", "approved", "expired"]);
   expect(await world.events(silent)).toEqual(["created", "approved", "claimed", "unknown"]);
 });

@@ -14,15 +14,15 @@ import {
   text,
 } from "../core/fields";
 import { requireExecutor } from "../core/lifecycle/claim";
-import type { Finding } from "../core/lifecycle/rechecks";
+import type { Finding } from "../core/lifecycle/finding";
 import type { Reference } from "../core/lifecycle/reference";
 import { LIMITS } from "../core/limits";
 import { requirePermission } from "../core/permissions";
+import { askSources, sourcedRechecks } from "../execution/sources";
 import type { Store } from "../store/store";
 import { recentSnapshot } from "../workspace/snapshot";
-import { askSources, sourcedRechecks } from "./execution/sources";
+import { runCommand } from "../writer/run-command";
 import { loadProposal } from "./get";
-import { runCommand } from "./run-command";
 
 const DEFAULT_LEASE_SECONDS = 300;
 const MAX_LEASE_SECONDS = 86_400;

@@ -3,7 +3,7 @@ import { closedObject, note, parseInput } from "../core/fields";
 import type { Reference } from "../core/lifecycle/reference";
 import { requirePermission } from "../core/permissions";
 import type { Store } from "../store/store";
-import { runCommand } from "./run-command";
+import { runCommand } from "../writer/run-command";
 
 export const commentInput = closedObject({ text: note.regex(/\S/, "Must not be empty.") });
 

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
-import { refund, refusal, test, workspaceOn } from "@/e2e/support/world";
 import { DAY, SECOND } from "../core/time";
+import { refund, refusal, test, workspaceOn } from "../testing/world";
 import { removeMember, setMember } from "../workspace/members";
 import { decideProposal } from "./decide";
 import { withdrawProposal } from "./withdraw";

@@ -4,7 +4,7 @@ import { VERDICTS } from "../core/lifecycle/proposal";
 import type { Reference } from "../core/lifecycle/reference";
 import { requirePermission } from "../core/permissions";
 import type { Store } from "../store/store";
-import { runCommand } from "./run-command";
+import { runCommand } from "../writer/run-command";
 
 export const decisionInput = closedObject({ verdict: oneOf(VERDICTS), hash: revisionHash, reason: optional(note) });
 

@@ -6,11 +6,11 @@ import { refuse, refuseForStatus, requireHash } from "../core/lifecycle/guards";
 import type { Reference } from "../core/lifecycle/reference";
 import { requirePermission } from "../core/permissions";
 import { Refusal } from "../core/refusal";
+import { attempt } from "../execution/attempt";
 import type { Store } from "../store/store";
-import { attempt } from "./execution/attempt";
+import type { Loaded } from "../workspace/loaded";
+import { explained, runCommand } from "../writer/run-command";
 import { loadProposal } from "./get";
-import type { Loaded } from "./present";
-import { explained, runCommand } from "./run-command";
 import { waitForProposal } from "./wait";
 
 export const executionInput = closedObject({ args: optional(jsonObject), hash: optional(revisionHash) });

@@ -8,12 +8,12 @@ import { asProposer, requireTargetScope } from "../core/lifecycle/submit";
 import { requirePermission } from "../core/permissions";
 import { Refusal } from "../core/refusal";
 import { positiveInt } from "../store/paging";
+import { parseState } from "../store/proposals";
 import type { Store } from "../store/store";
 import { administer } from "../workspace/administer";
 import { readVersion, whyOutdated, writeFile } from "../workspace/files/versions";
-import { outdateProposalsFor } from "./outdate";
+import { outdateProposalsFor } from "../writer/outdate-files";
 import { envelopeAround, submitEnvelope } from "./submit";
-import { parseState } from "./writer/tables";
 
 const PENDING_READ = 1_000;
 

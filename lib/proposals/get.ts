@@ -1,14 +1,15 @@
 import type { Actor } from "../core/actor";
 import { noSuchProposal } from "../core/lifecycle/guards";
+import { dueAt } from "../core/lifecycle/proposal";
 import type { Reference } from "../core/lifecycle/reference";
 import { idOf } from "../core/lifecycle/reference";
 import { canSee } from "../core/lifecycle/visibility";
 import { requirePermission } from "../core/permissions";
+import { parseState } from "../store/proposals";
 import type { Store } from "../store/store";
+import type { Loaded } from "../workspace/loaded";
 import { asOf, currentSnapshot } from "../workspace/snapshot";
-import type { Loaded } from "./present";
-import { visit } from "./worker";
-import { parseState } from "./writer/tables";
+import { catchUpProposal } from "../writer/catch-up";
 
 /** The proposal as it now stands. The caller must still check what the actor may do with it. */
 export async function loadProposal(store: Store, actor: Actor, reference: Reference): Promise<Loaded> {
@@ -23,8 +24,9 @@ export async function loadProposal(store: Store, actor: Actor, reference: Refere
   if (!row) throw noSuchProposal();
 
   // Nobody is told "approved" about something that has expired, however far behind the worker is.
-  const isDue = row.dueAt !== null && row.dueAt.getTime() <= store.clock.now();
-  return isDue ? visit(store, { workspaceId, id }) : { proposal: parseState(row), snapshot };
+  const proposal = parseState(row);
+  const isDue = [row.dueAt?.getTime(), dueAt(proposal)].some((time) => time != null && time <= store.clock.now());
+  return isDue ? catchUpProposal(store, { workspaceId, id }) : { proposal, snapshot };
 }
 
 export async function getProposal(store: Store, actor: Actor, reference: Reference): Promise<Loaded> {

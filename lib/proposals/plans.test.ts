@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect } from "vitest";
-import { refusal, test } from "@/e2e/support/world";
 import { planSchema } from "../core/envelope/plan";
 import { DAY } from "../core/time";
 import { otherFieldsOf, planAsMarkdown } from "../core/view/plan";
+import { refusal, test } from "../testing/world";
 import { submitPlan } from "./plans";
 import { resolveProposal } from "./resolve";
 

@@ -3,8 +3,8 @@ import type { Proposal } from "../core/lifecycle/proposal";
 import { REVISABLE } from "../core/lifecycle/status";
 import { iso } from "../core/time";
 import type { Presence } from "../core/view/card";
+import { bufferedWrites } from "../store/buffered-writes";
 import { rowInserter } from "../store/insert-rows";
-import { jottings } from "../store/jottings";
 import type { Store } from "../store/store";
 
 interface Sighted {
@@ -23,7 +23,7 @@ const saveSighted = rowInserter<Sighted>(
   `ON CONFLICT ("workspaceId", "proposalId") DO UPDATE SET "seenAt" = excluded."seenAt", "waitsUntil" = excluded."waitsUntil" WHERE "Presence"."seenAt" <= excluded."seenAt"`,
 );
 
-const presences = jottings<Sighted>("presences", ({ store, db, id }, notes) =>
+const presences = bufferedWrites<Sighted>("presences", ({ store, db, id }, notes) =>
   saveSighted(store, db, id, [...new Map(notes.map((note) => [note.proposalId, note])).values()]),
 );
 
@@ -31,7 +31,7 @@ const presences = jottings<Sighted>("presences", ({ store, db, id }, notes) =>
 export function notePresence(store: Store, actor: Actor, proposal: Proposal, waitsFor: number): void {
   if (actor.type !== "agent" || actor.name !== proposal.agent.name || !REVISABLE.includes(proposal.status)) return;
   const seenAt = store.clock.now();
-  presences.jot(store, actor.workspaceId, { proposalId: proposal.id, seenAt, waitsUntil: seenAt + waitsFor });
+  presences.add(store, actor.workspaceId, { proposalId: proposal.id, seenAt, waitsUntil: seenAt + waitsFor });
 }
 
 export async function presenceOf(store: Store, workspaceId: number, proposal: Proposal): Promise<Presence> {

@@ -6,12 +6,13 @@ import type { Reference } from "../core/lifecycle/reference";
 import { isAwaitingExecution } from "../core/lifecycle/status";
 import { requirePermission } from "../core/permissions";
 import { Refusal } from "../core/refusal";
+import { askSources, sourcedRechecks } from "../execution/sources";
 import type { Store } from "../store/store";
-import { requireTarget } from "../targets/registry";
-import { askSources, sourcedRechecks } from "./execution/sources";
+import { requireTarget } from "../targets/find";
+import type { Loaded } from "../workspace/loaded";
+import { contentOf } from "../workspace/loaded";
+import { runCommand } from "../writer/run-command";
 import { getProposal } from "./get";
-import { contentOf, type Loaded } from "./present";
-import { runCommand } from "./run-command";
 
 /** "Check now": runs every re-check that the server answers. They all run again when execution starts. */
 export async function recheckProposal(

@@ -2,13 +2,13 @@ import { z } from "zod";
 import type { Actor } from "../core/actor";
 import { closedObject, id, oneOf, parseInput } from "../core/fields";
 import type { Json } from "../core/json/value";
+import { currentAttempt, EXECUTION_OUTCOMES } from "../core/lifecycle/execution";
 import { refuse } from "../core/lifecycle/guards";
-import { currentAttempt, EXECUTION_OUTCOMES } from "../core/lifecycle/proposal";
 import type { Reference } from "../core/lifecycle/reference";
 import { canSee } from "../core/lifecycle/visibility";
 import { requirePermission } from "../core/permissions";
 import type { Store } from "../store/store";
-import { runCommand } from "./run-command";
+import { runCommand } from "../writer/run-command";
 
 export const resultInput = closedObject({
   claim_id: id,

@@ -3,7 +3,7 @@ import { closedObject, note, oneOf, optional, parseInput, revisionHash } from ".
 import type { Reference } from "../core/lifecycle/reference";
 import { requirePermission } from "../core/permissions";
 import type { Store } from "../store/store";
-import { runCommand } from "./run-command";
+import { runCommand } from "../writer/run-command";
 
 export const resolutionInput = closedObject({
   outcome: oneOf(["succeeded", "failed"]),

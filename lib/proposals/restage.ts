@@ -1,11 +1,12 @@
 import type { Actor } from "../core/actor";
-import { parseStored, type RevisionContent, type SentEnvelope, stageRevision } from "../core/envelope/revision";
+import { type RevisionContent, type SentEnvelope, stageRevision } from "../core/envelope/revision";
 import { refuseField } from "../core/refusal";
-import type { Staging } from "../core/targets/staging";
+import { readPartsOf } from "../store/revisions";
 import type { Store } from "../store/store";
-import { findTarget } from "../targets/registry";
+import { findTarget } from "../targets/find";
+import { stagedFingerprint } from "../targets/fingerprint";
+import type { Loaded } from "../workspace/loaded";
 import { loadProposal } from "./get";
-import type { Loaded } from "./present";
 import { revisionFrom, stage, stageInverse } from "./stage";
 
 /** Stages the next revision of a proposal, be it a change or an undo. */
@@ -29,7 +30,7 @@ export async function restage(
 }
 
 /** Nothing is read again, so the rows that stay are exactly those that the reviewer saw. */
-export function narrow(
+export async function narrow(
   store: Store,
   { proposal, snapshot }: Loaded,
   content: RevisionContent,
@@ -41,10 +42,7 @@ export function narrow(
   if (content.sealed === null || !target?.leaveOut) {
     throw refuseField("leave_out", "Rows can be left out only where the server has read them from a database.");
   }
-  const read = { changes: parseStored(content.changes), evidence: parseStored(content.evidence) } as Pick<
-    Staging,
-    "changes" | "evidence"
-  >;
+  const read = readPartsOf(content);
   if ([...positions].some((position) => position >= read.changes.length)) {
     throw refuseField("leave_out", `Positions in changes run from 0 to ${read.changes.length - 1}.`);
   }
@@ -53,6 +51,7 @@ export function narrow(
   }
 
   const staging = { ...read, sealed: content.sealed, title, reversible: reversible !== false };
-  // Its own fingerprint, so that the writer refuses it if the capability has changed since.
-  return stageRevision(sent, proposal, content.target, target.leaveOut(staging, positions));
+  // As it was staged, so that the writer refuses it if the capability has changed since.
+  const fingerprint = await stagedFingerprint({ store, db: store.read, id: snapshot.id }, proposal);
+  return stageRevision(sent, proposal, fingerprint, target.leaveOut(staging, positions));
 }

@@ -1,9 +1,9 @@
 import { expect } from "vitest";
-import { refund, refusal, test } from "@/e2e/support/world";
 import { DAY, HOUR, iso } from "../core/time";
-import { readCard } from "./card";
+import { readCard } from "../inbox/card";
+import { recordRevisionView } from "../inbox/revision-views";
+import { refund, refusal, test } from "../testing/world";
 import { reviseAndApprove } from "./revise-and-approve";
-import { noteSighting } from "./sightings";
 
 const withAmount = ({ envelope }, amount_cents) => ({ ...envelope, action: { ...envelope.action, amount_cents } });
 const cardOf = async (world, { id }, by = world.editor) => JSON.parse(await readCard(world.store, by, id));
@@ -119,7 +119,7 @@ test("a revision keeps its target and key, and a rejection is final", async ({ w
 
 test("each reviewer's card compares with the revision that they last saw", async ({ world }) => {
   const first = await world.submit();
-  await noteSighting(world.store, world.editor, { id: first.id, revision: 1 });
+  await recordRevisionView(world.store, world.editor, { id: first.id, revision: 1 });
   const second = await world.revise(first, withAmount(first, 2));
   await world.revise(second, withAmount(second, 3));
   expect((await cardOf(world, first)).earlier).toEqual({ revision: 1, seen: true, envelope: first.envelope });

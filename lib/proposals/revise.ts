@@ -1,6 +1,5 @@
 import type { Actor } from "../core/actor";
 import { scopedKey } from "../core/envelope/key";
-import { readEnvelope } from "../core/envelope/revision";
 import { rework } from "../core/envelope/rework";
 import { closedObject, integerBetween, jsonObject, listOf, optional, parseInput, revisionHash } from "../core/fields";
 import { refuseForStatus, requireHash, requireOwnership } from "../core/lifecycle/guards";
@@ -10,11 +9,13 @@ import { requireTargetScope } from "../core/lifecycle/submit";
 import { LIMITS } from "../core/limits";
 import { requirePermission } from "../core/permissions";
 import { refuseField } from "../core/refusal";
+import { sentEnvelopeOf } from "../store/revisions";
 import type { Store } from "../store/store";
+import type { Loaded } from "../workspace/loaded";
+import { contentOf } from "../workspace/loaded";
+import { runCommand } from "../writer/run-command";
 import { getProposal } from "./get";
-import { contentOf, type Loaded } from "./present";
 import { narrow, restage } from "./restage";
-import { runCommand } from "./run-command";
 
 export const revisionInput = closedObject({
   hash: revisionHash,
@@ -41,7 +42,7 @@ export async function reviseProposal(
 
   const content = await contentOf(store, loaded);
   const { sent, changed, ...reworked } = rework(
-    readEnvelope(content.envelope),
+    sentEnvelopeOf(content),
     envelope,
     actor.type === "user",
     store.clock.now(),
@@ -58,7 +59,7 @@ export async function reviseProposal(
   }
   const staged =
     leftOut.size > 0
-      ? narrow(store, loaded, content, sent, leftOut)
+      ? await narrow(store, loaded, content, sent, leftOut)
       : await restage(store, actor, loaded, sent, changed, content.sealed ?? undefined);
   const diffOutdated =
     (reworked.diffOutdated && content.sealed === null) ||

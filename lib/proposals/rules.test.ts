@@ -1,9 +1,9 @@
 import { expect } from "vitest";
-import { refund, refusal, test } from "@/e2e/support/world";
 import { DAY, HOUR } from "../core/time";
+import { refund, refusal, test } from "../testing/world";
 import { revokeKey } from "../workspace/keys";
+import { catchUpDue } from "../writer/catch-up";
 import { submitProposal } from "./submit";
-import { visitDue } from "./worker";
 
 const refunds = { target: "stripe", operation: "refund" };
 const allow = (fields = {}) => ({ name: "routine", ...refunds, outcome: "allow", reason: "Routine.", ...fields });
@@ -68,8 +68,8 @@ test("escalate_after adds its approvers when the time has passed", async ({ worl
   const proposal = await world.submit();
   expect((await refusal(world.approve(proposal, world.admin))).code).toBe("forbidden");
   world.jump(HOUR);
-  await visitDue(world.store);
-  await visitDue(world.store);
+  await catchUpDue(world.store, world.operator.workspaceId);
+  await catchUpDue(world.store, world.operator.workspaceId);
   expect(await world.events(proposal)).toEqual(["created", "escalated"]);
   expect((await world.approve(proposal, world.admin)).status).toBe("approved");
 });
@@ -155,7 +155,7 @@ test("looser settings neither approve what is waiting nor extend it", async ({ w
   await world.settings({ rules: [review({ approvals: 2, expires_in: "1d" })] });
   const [untouched, halfway] = [await world.submit(), await world.approved()];
   await world.settings({ rules: [allow({ expires_in: "30d" })] });
-  await visitDue(world.store);
+  await catchUpDue(world.store, world.operator.workspaceId);
   expect([(await world.get(untouched)).status, (await world.get(halfway)).status]).toEqual(["pending", "pending"]);
   expect((await world.approve(halfway)).status).toBe("approved");
   world.jump(DAY);

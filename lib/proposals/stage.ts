@@ -1,19 +1,14 @@
-import {
-  type Binding,
-  parseStored,
-  type SentEnvelope,
-  type StagedRevision,
-  stageRevision,
-} from "../core/envelope/revision";
+import { type Binding, type SentEnvelope, type StagedRevision, stageRevision } from "../core/envelope/revision";
+import { parseStored } from "../core/json/parse";
+import { successOf } from "../core/lifecycle/execution";
 import { refuse } from "../core/lifecycle/guards";
-import { successOf } from "../core/lifecycle/proposal";
-import { targetFingerprint } from "../core/targets/fingerprint";
 import type { Staging } from "../core/targets/staging";
+import { findContent, loadRevision } from "../store/revisions";
 import type { Store } from "../store/store";
-import { findTarget } from "../targets/registry";
+import { findTarget, requireCapability } from "../targets/find";
+import { stagedFingerprint, targetFingerprint } from "../targets/fingerprint";
+import type { Loaded } from "../workspace/loaded";
 import type { Snapshot } from "../workspace/snapshot";
-import type { Loaded } from "./present";
-import { findContent, loadRevision } from "./revisions";
 
 export function revisionFrom(
   snapshot: Snapshot,
@@ -34,17 +29,16 @@ export async function stage(
   previous?: string,
 ): Promise<StagedRevision> {
   const target = findTarget(store, snapshot, sent.envelope.target_system.name);
-  return revisionFrom(snapshot, sent, from, await target?.stage?.({ ...from, envelope: sent.envelope }, previous));
+  const subject = { ...from, envelope: sent.envelope };
+  requireCapability(snapshot.policy, subject);
+  return revisionFrom(snapshot, sent, from, await target?.stage?.(subject, previous));
 }
 
 /** Stages the inverse of an executed proposal. */
 export async function stageInverse(store: Store, { proposal, snapshot }: Loaded, previous?: string): Promise<Staging> {
   const { revision: number = 0, writtenHash = "" } = successOf(proposal) ?? {};
-  const { sealed, target: fingerprint } = await loadRevision(store, {
-    workspaceId: snapshot.id,
-    proposalId: proposal.id,
-    number,
-  });
+  const { sealed } = await loadRevision(store, { workspaceId: snapshot.id, proposalId: proposal.id, number });
+  const fingerprint = await stagedFingerprint({ store, db: store.read, id: snapshot.id }, proposal);
   const target = findTarget(store, snapshot, proposal.target);
   if (
     !target?.invert ||

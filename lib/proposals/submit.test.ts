@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { refund, refusal, test, workspaceOn } from "@/e2e/support/world";
 import { DAY, iso, MINUTE } from "../core/time";
-import { present } from "./present";
+import { refund, refusal, test, workspaceOn } from "../testing/world";
+import { present } from "../views/present";
 import { submitProposal } from "./submit";
 
 test("with no rules a proposal waits seven days for a person, whatever it claims", async ({ world }) => {

@@ -4,7 +4,7 @@ import { scopedKey } from "../core/envelope/key";
 import {
   checkEnvelope,
   fingerprintOf,
-  readEnvelope,
+  parseEnvelope,
   type SentEnvelope,
   type StagedRevision,
   stageRevision,
@@ -12,14 +12,15 @@ import {
 import type { JsonObject } from "../core/json/value";
 import { asProposer, isReplay, requireTargetScope, type Submission } from "../core/lifecycle/submit";
 import { Refusal, refuseField } from "../core/refusal";
+import { attempt } from "../execution/attempt";
+import { noteDuplicate } from "../stats/count-events";
 import type { Store } from "../store/store";
+import { traitsOf } from "../targets/registry";
+import type { Loaded } from "../workspace/loaded";
 import { recentSnapshot } from "../workspace/snapshot";
-import { attempt } from "./execution/attempt";
+import { enqueue } from "../writer/queue";
 import { loadProposal } from "./get";
-import type { Loaded } from "./present";
 import { stage } from "./stage";
-import { noteDuplicate } from "./tally";
-import { enqueue } from "./writer/queue";
 
 export type Submitted = Loaded & { created: boolean };
 
@@ -29,7 +30,7 @@ export async function submitProposal(
   envelopeText: string,
   headerKey?: string,
 ): Promise<Submitted> {
-  return submitEnvelope(store, asProposer(actor), readEnvelope(envelopeText), headerKey);
+  return submitEnvelope(store, asProposer(actor), parseEnvelope(envelopeText), headerKey);
 }
 
 /** The envelope for a call whose path sets the target, and whose body has the action beside the other fields. */
@@ -62,13 +63,12 @@ export async function submitEnvelope(
   const submitted = await openOnce(store, agent, identity, () =>
     stage(store, snapshot, sent, { agent: agent.name, tenant: agent.tenant, principal: agent.principal }),
   );
-  return submitted.proposal.revision.executor === "files" ? landed(store, submitted) : submitted;
+  return traitsOf(submitted.proposal.revision.kind).runsBeforeAnswering ? runAtOnce(store, submitted) : submitted;
 }
 
-/** A write to a direct folder has landed by the time that it is answered, so the agent can read it straight back. */
-async function landed(store: Store, submitted: Submitted): Promise<Submitted> {
+async function runAtOnce(store: Store, submitted: Submitted): Promise<Submitted> {
   const { proposal, snapshot } = submitted;
-  if (proposal.runAt === null) return submitted;
+  if (proposal.execution.next?.type !== "start") return submitted;
   const ended = await attempt(store, systemIn(snapshot.id), submitted, {}).catch((error) => {
     if (!(error instanceof Refusal)) throw error;
     // The executor came first, or will try again.

@@ -1,9 +1,9 @@
 import { systemIn } from "../core/actor";
 import { parseInput } from "../core/fields";
 import type { Store } from "../store/store";
-import { targetResult } from "../targets/http/http-target";
 import type { TokenSubject } from "../targets/http/result-token";
-import { runCommand } from "./run-command";
+import { targetResult } from "../targets/reported-result";
+import { runCommand } from "../writer/run-command";
 
 /** An HTTP target says how a call went. Its token shows it nothing but the status that results. */
 export async function reportTargetResult(

@@ -1,15 +1,16 @@
 import type { Actor } from "../core/actor";
-import { checkEnvelope, readEnvelope } from "../core/envelope/revision";
+import { acceptedEnvelope } from "../core/envelope/revision";
 import { closedObject, note, optional, parseInput } from "../core/fields";
+import { successOf } from "../core/lifecycle/execution";
 import { refuse, requireOwnership } from "../core/lifecycle/guards";
-import { successOf } from "../core/lifecycle/proposal";
 import type { Reference } from "../core/lifecycle/reference";
 import { requireTargetScope } from "../core/lifecycle/submit";
 import { requirePermission } from "../core/permissions";
-import { isRead } from "../core/targets/staging";
+import { sentEnvelopeOf } from "../store/revisions";
 import type { Store } from "../store/store";
+import { traitsOf } from "../targets/registry";
+import { contentOf } from "../workspace/loaded";
 import { getProposal } from "./get";
-import { contentOf } from "./present";
 import { revisionFrom, stageInverse } from "./stage";
 import { openOnce } from "./submit";
 
@@ -23,12 +24,8 @@ export async function undoProposal(store: Store, actor: Actor, reference: Refere
   const { proposal, snapshot } = loaded;
   requireOwnership(actor, "undo", proposal);
   if (actor.type === "agent") requireTargetScope(actor, proposal.target);
-  if (!isRead(proposal.revision.executor)) {
-    throw refuse(
-      proposal,
-      "wrong_executor",
-      "Only changes to rows and files that the server made itself can be undone.",
-    );
+  if (!traitsOf(proposal.revision.kind).canUndo) {
+    throw refuse(proposal, "wrong_executor", "The server cannot undo a change to this kind of target.");
   }
   if (proposal.status !== "executed" || !successOf(proposal)?.writtenHash) {
     throw refuse(proposal, "already_decided", "Only a proposal that was executed, with a receipt, can be undone.");
@@ -38,8 +35,8 @@ export async function undoProposal(store: Store, actor: Actor, reference: Refere
   return openOnce(store, actor, { key, fingerprint: key, undoes: proposal }, async () => {
     const staging = await stageInverse(store, loaded);
     // The same operation and arguments, so that the rules that guard the change guard its inverse too.
-    const { target_system = null, action = null } = readEnvelope((await contentOf(store, loaded)).envelope).json;
-    const sent = checkEnvelope({
+    const { target_system = null, action = null } = sentEnvelopeOf(await contentOf(store, loaded)).json;
+    const sent = acceptedEnvelope({
       summary: staging.title,
       reason,
       target_system,

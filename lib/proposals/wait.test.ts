@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
-import { refusal, test } from "@/e2e/support/world";
+import { refusal, test } from "../testing/world";
 import { revokeKey } from "../workspace/keys";
 import { commentOnProposal } from "./comment";
 import { decideProposal } from "./decide";

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { type Actor, identityOf, sameIdentity } from "../core/actor";
 import { numberBetween, optional, parseInput } from "../core/fields";
-import { currentAttempt, type Proposal } from "../core/lifecycle/proposal";
+import { currentAttempt } from "../core/lifecycle/execution";
+import type { Proposal } from "../core/lifecycle/proposal";
 import type { Reference } from "../core/lifecycle/reference";
 import { idOf } from "../core/lifecycle/reference";
 import { isWaiting } from "../core/lifecycle/waiting";
@@ -9,9 +10,9 @@ import { LIMITS } from "../core/limits";
 import { SECOND } from "../core/time";
 import type { Notice } from "../store/feed";
 import type { Store } from "../store/store";
+import type { Loaded } from "../workspace/loaded";
 import { getProposal } from "./get";
 import { notePresence } from "./presence";
-import type { Loaded } from "./present";
 
 export const waitInput = z.object({ wait: optional(numberBetween(0, LIMITS.waitSeconds)) });
 

@@ -3,7 +3,7 @@ import { closedObject, note, optional, parseInput, revisionHash } from "../core/
 import type { Reference } from "../core/lifecycle/reference";
 import { requirePermission } from "../core/permissions";
 import type { Store } from "../store/store";
-import { runCommand } from "./run-command";
+import { runCommand } from "../writer/run-command";
 
 export const withdrawalInput = closedObject({ reason: optional(note), hash: optional(revisionHash) });
 

@@ -5,9 +5,9 @@ import type { Reference } from "../core/lifecycle/reference";
 import { canSee, withinTenant } from "../core/lifecycle/visibility";
 import { requirePermission } from "../core/permissions";
 import { loadProposal } from "../proposals/get";
-import { present } from "../proposals/present";
-import { hashedEventText } from "../store/chain";
+import { hashedEventText, typedDataOf } from "../store/chain";
 import type { Store } from "../store/store";
+import { present } from "../views/present";
 import { makesRevision, withContents } from "./contents";
 
 /**
@@ -35,11 +35,11 @@ export async function readBundle(store: Store, actor: Actor, reference: Referenc
       const text = hashedEventText(snapshot.slug, event, extras);
       if (content) revisions.push(spliceJson(JSON.stringify({ revision, hash }), { content }));
       if (/approv|reject|changes_requested/.test(event.type)) decisions.push(text);
-      if ("rechecks" in JSON.parse(event.data)) rechecks.push(text);
+      if ("rechecks" in typedDataOf(event).data) rechecks.push(text);
       events.push(text);
     }
   }
-  const receipts = proposal.attempts.flatMap(({ receipt, revision, hash }) =>
+  const receipts = proposal.execution.attempts.flatMap(({ receipt, revision, hash }) =>
     receipt ? { ...receipt, revision, hash } : [],
   );
   return spliceJson(JSON.stringify({ id: proposal.id, receipts }), {

@@ -18,7 +18,7 @@ export function altered(seq: number, how: string): Refusal {
   return tampered(`Event ${seq} was altered: ${how}.`);
 }
 
-/** Walks a stretch of chain, and names the first event that is not as it was written. */
+/** Walks a range of chain, and names the first event that is not as it was written. */
 export class ChainCheck {
   count = 0;
   private last: Link | undefined;

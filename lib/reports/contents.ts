@@ -1,19 +1,23 @@
 import { LRUCache } from "lru-cache";
+import { batchesOf } from "../core/batches";
 import { hashedTextOf, type RevisionContent } from "../core/envelope/revision";
+import { isAbout } from "../core/event";
 import { spliceJson } from "../core/json/stringify";
 import type { Proposal } from "../core/lifecycle/proposal";
 import { decisionView } from "../core/view/summary";
-import { presentExecution } from "../proposals/present";
-import { findContent, findRevision } from "../proposals/revisions";
-import { readProposals } from "../proposals/writer/tables";
+import { typedDataOf } from "../store/chain";
 import type { Row } from "../store/database";
+import { readProposals } from "../store/proposals";
+import { findContent, findRevision } from "../store/revisions";
+import { contentSizes, revisionSizes } from "../store/sizes";
 import type { Store } from "../store/store";
+import { presentExecution } from "../views/present";
 import { altered } from "./chain-check";
 
 const EVENTS_AT_ONCE = 32;
 
 /** What an event's hashes stand for, each as JSON text. */
-export interface Extras {
+interface Extras {
   /** The text behind `data.hash`. */
   content?: string;
   /** The text behind `data.content_hash`. */
@@ -34,8 +38,12 @@ export interface Hashes {
   content_hash?: string;
 }
 
-export function hashesIn(event: Row.Event): Hashes {
-  return JSON.parse(event.data);
+export function hashesIn(row: Row.Event): Hashes {
+  const event = typedDataOf(row);
+  const content_hash = "content_hash" in event.data ? event.data.content_hash : undefined;
+  return isAbout(event, "proposal")
+    ? { revision: event.data.revision, hash: event.data.hash, content_hash }
+    : { content_hash };
 }
 
 export function makesRevision({ type }: Row.Event): boolean {
@@ -54,24 +62,30 @@ export function firstMentionsAndApprovals(): Wanted {
   };
 }
 
-/** Joins events to their contents, a few at a time because each may be megabytes. */
+/** Joins events to their contents, holding only a few megabytes of them at a time. */
 export async function* withContents(
   store: Store,
   events: Row.Event[],
   wanted: Wanted,
   options: { outcomes: boolean },
 ): AsyncGenerator<Entry[]> {
-  const proposals = await readProposals(
+  const workspaceId = events[0]?.workspaceId ?? 0;
+  const ids = events.flatMap((event) => event.proposalId ?? []);
+  const all = events.map((event) => ({ event, hashes: hashesIn(event) }));
+  const proposals = await readProposals(store, workspaceId, ids);
+  const revisionBytes = await revisionSizes(store, workspaceId, ids);
+  const contentBytes = await contentSizes(
     store,
-    events[0]?.workspaceId ?? 0,
-    events.flatMap((event) => event.proposalId ?? []),
+    workspaceId,
+    all.flatMap(({ hashes }) => hashes.content_hash ?? []),
   );
-  for (let start = 0; start < events.length; start += EVENTS_AT_ONCE) {
-    const some = events.slice(start, start + EVENTS_AT_ONCE);
+  const sizeOf = ({ event, hashes }: (typeof all)[number]) =>
+    (revisionBytes.get(event.proposalId ?? 0) ?? 0) + (contentBytes.get(hashes.content_hash ?? "") ?? 0);
+
+  for (const batch of batchesOf(all, sizeOf, EVENTS_AT_ONCE)) {
     yield await Promise.all(
-      some.map(async (event) => {
-        const { workspaceId, proposalId } = event;
-        const hashes = hashesIn(event);
+      batch.map(async ({ event, hashes }) => {
+        const { proposalId } = event;
         const { revision: number, hash, content_hash } = hashes;
         const proposal = proposals.get(proposalId ?? 0);
         const extras: Extras = {};

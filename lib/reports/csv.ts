@@ -1,5 +1,7 @@
 import { stringify } from "csv-stringify/sync";
+import type { JsonObject } from "../core/json/value";
 import { shorten, storable } from "../core/text";
+import { typedDataOf } from "../store/chain";
 import type { Entry } from "./contents";
 
 /** A spreadsheet cell holds 32,767 characters, and spills the rest into rows of its own. */
@@ -44,7 +46,8 @@ export function csvHeader(withContent: boolean): string {
 export function csvRows(entries: Entry[], withContent: boolean): string {
   return rows(
     entries.map(({ event, extras }) => {
-      const { revision, title, status, reason, hash, ...details } = JSON.parse(event.data);
+      const data: JsonObject = typedDataOf(event).data;
+      const { revision, title, status, reason, hash, ...details } = data;
       return [
         ...[event.seq, event.at.toISOString(), event.type, event.actorType, event.actor, event.door],
         ...[event.proposalId, revision, title, status, reason, event.tenant],

@@ -56,7 +56,7 @@ async function findEvents(
   const rows = await store.query<Row.Event>(
     store.read,
     `SELECT "workspaceId", "seq", ${store.millisecondsSql('"at"')} AS "at", "type", "actorType", "actor", "door",
-       "proposalId", "tenant", "data", "prev", "hash"
+       "proposalId", "tenant", "data", "format", "prev", "hash"
      FROM "Event" WHERE "workspaceId" = ? AND "seq" BETWEEN ? AND ? ${conditions.join(" ")} ORDER BY "seq" ${order} LIMIT ?`,
     [workspaceId, first, last, ...Object.values(where).flat(), limit],
   );
@@ -64,8 +64,8 @@ async function findEvents(
   return rows;
 }
 
-/** The stretch of the log that a range of dates covers, up to `head`. It is empty when `first` exceeds `last`. */
-export async function stretchOf(store: Store, workspaceId: number, { from, to }: EventFilters, head: number) {
+/** The range of the log that a range of dates covers, up to `head`. It is empty when `first` exceeds `last`. */
+export async function rangeOf(store: Store, workspaceId: number, { from, to }: EventFilters, head: number) {
   const edge = async (at: Prisma.DateTimeFilter, order: Prisma.SortOrder) => {
     const where = { workspaceId, at };
     return (
@@ -89,8 +89,8 @@ export async function listEvents(store: Store, actor: Actor, input: unknown) {
   const { workspaceId } = actor;
   const { cursor, ...filters } = parseInput(closedObject({ ...eventFilters, cursor: pageCursor }), input);
   const head = cursor ? cursor - 1 : (await headOf(store, workspaceId)).seq;
-  const stretch = await stretchOf(store, workspaceId, filters, head);
-  const selection = { workspaceId, where: whereEvents(actor, filters), ...stretch };
+  const range = await rangeOf(store, workspaceId, filters, head);
+  const selection = { workspaceId, where: whereEvents(actor, filters), ...range };
   const rows = await findEvents(store, selection, "desc", SCREEN_SIZE + 1);
   return page(rows.map(toAuditEvent), SCREEN_SIZE, (event) => event.seq);
 }

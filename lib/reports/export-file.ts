@@ -2,19 +2,15 @@ import { createReadStream } from "node:fs";
 import { open } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import { z } from "zod";
-import { parseJson } from "../core/json/parse";
+import { parseStored } from "../core/json/parse";
 import { canonicalJson } from "../core/json/stringify";
 import { isObject, type Json } from "../core/json/value";
-import { LIMITS } from "../core/limits";
 import { Refusal } from "../core/refusal";
 import { type Link, tampered } from "./chain-check";
 import { type Checkpoint, checkpointSchema } from "./signing";
 
 /** More than any checkpoint takes. */
 const TAIL_BYTES = 16_384;
-
-/** A payload at the depth limit sits a few levels down in its line. */
-const LINE_DEPTH = 2 * LIMITS.depth + 4;
 
 const eventLine = z.object({
   seq: z.number(),
@@ -30,7 +26,7 @@ export interface EventLine extends Link {
 
 function tryParse(line: string): Json | undefined {
   try {
-    return parseJson(line, LINE_DEPTH);
+    return parseStored(line);
   } catch (error) {
     if (error instanceof Refusal) return undefined;
     throw error;

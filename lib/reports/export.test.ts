@@ -1,10 +1,10 @@
 import { createHash, createPublicKey, verify } from "node:crypto";
 import { parse } from "csv-parse/sync";
 import { expect } from "vitest";
-import { exportText, linesOf, saved } from "@/e2e/support/exports";
-import { refund, refusal, test } from "@/e2e/support/world";
 import { DAY, iso, MINUTE } from "../core/time";
 import { withWorkspace } from "../store/write";
+import { exportText, linesOf, saved } from "../testing/exports";
+import { refund, refusal, test } from "../testing/world";
 import { listEvents } from "./events";
 import { publicKeyOf } from "./signing";
 import { verifyExport } from "./verify";

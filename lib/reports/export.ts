@@ -11,7 +11,7 @@ import type { Store } from "../store/store";
 import { administer, logAction } from "../workspace/administer";
 import { type Entry, firstMentionsAndApprovals, withContents } from "./contents";
 import { csvHeader, csvRows } from "./csv";
-import { eventFilters, streamEvents, stretchOf, whereEvents } from "./events";
+import { eventFilters, rangeOf, streamEvents, whereEvents } from "./events";
 import { type Checkpoint, signCheckpoint } from "./signing";
 
 export const exportInput = closedObject({
@@ -48,8 +48,8 @@ export async function exportAudit(store: Store, actor: Actor, input: unknown): P
     return workspace;
   });
   const where = whereEvents(actor, filters);
-  const stretch = await stretchOf(store, actor.workspaceId, filters, head.seq);
-  const entries = entriesOf(store, streamEvents(store, { workspaceId: actor.workspaceId, where, ...stretch }), content);
+  const range = await rangeOf(store, actor.workspaceId, filters, head.seq);
+  const entries = entriesOf(store, streamEvents(store, { workspaceId: actor.workspaceId, where, ...range }), content);
   const about = {
     workspace: slug,
     query,

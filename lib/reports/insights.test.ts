@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { refund } from "@/e2e/support/envelopes.js";
-import { refusal, test } from "@/e2e/support/world";
 import { DAY, MINUTE } from "../core/time";
+import { refund } from "../testing/envelopes.js";
+import { refusal, test } from "../testing/world";
 import { readInsights } from "./insights";
 import { draftSuggestion } from "./suggestions";
 import { explainProposal } from "./why";

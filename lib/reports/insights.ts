@@ -5,9 +5,10 @@ import { Refusal } from "../core/refusal";
 import { DAY, iso } from "../core/time";
 import type { Counts, Dimension } from "../core/view/insights";
 import { addCounts, DIMENSIONS, figuresOf } from "../core/view/insights";
-import { listProposals } from "../proposals/list/list";
-import { freshenTallies } from "../proposals/tally";
+import { listProposals } from "../inbox/list";
+import { refreshStats } from "../stats/count-events";
 import type { Store } from "../store/store";
+import { catchUpDue } from "../writer/catch-up";
 import { suggestionsFor } from "./suggestions";
 
 const GROUPS_SHOWN = 50;
@@ -23,11 +24,12 @@ export async function readInsights(store: Store, person: Person, input: unknown)
   requirePermission(person, "read");
   const { days = 30, by = "agent", agent } = parseInput(insightsInput, input);
   const { workspaceId } = person;
-  await freshenTallies(store, workspaceId);
+  await catchUpDue(store, workspaceId);
+  await refreshStats(store, workspaceId);
 
   const first = Math.floor(store.clock.now() / DAY) - days + 1;
   async function linesBy(dimension: Dimension) {
-    const rows = await store.read.tally.findMany({
+    const rows = await store.read.dailyStat.findMany({
       where: { workspaceId, dimension, day: { gte: first }, ...(agent && { name: agent }) },
     });
     return rows.map(({ day, name, counts }) => ({ day, name, counts: JSON.parse(counts) as Counts }));

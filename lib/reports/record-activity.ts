@@ -3,10 +3,10 @@ import { recordLabel } from "../core/envelope/title";
 import { closedObject, name, optional, parseInput, text } from "../core/fields";
 import { requirePermission } from "../core/permissions";
 import { summaryOf } from "../core/view/summary";
-import { settingOf, timelineOf } from "../proposals/present";
-import { proposalsAbout } from "../proposals/related";
+import { proposalsAbout } from "../inbox/related";
 import { page, pageCursor } from "../store/paging";
 import type { Store } from "../store/store";
+import { timelineOf, viewContextOf } from "../views/present";
 import { currentSnapshot } from "../workspace/snapshot";
 
 const PROPOSALS_SHOWN = 20;
@@ -24,7 +24,7 @@ export async function recordActivity(store: Store, person: Person, input: unknow
   const { type, id, tenant = null, cursor } = parseInput(activityInput, input);
   const { workspaceId } = person;
   const label = recordLabel({ affected_record: { type, id } }) ?? id;
-  const setting = settingOf(store, await currentSnapshot(store, workspaceId));
+  const context = viewContextOf(store, await currentSnapshot(store, workspaceId));
   const found = await proposalsAbout(
     store,
     { workspaceId, tenant, before: cursor },
@@ -33,7 +33,7 @@ export async function recordActivity(store: Store, person: Person, input: unknow
   );
   const { items, next_cursor } = page(found, PROPOSALS_SHOWN, (proposal) => proposal.id);
   const entries = items.map(async (proposal) => ({
-    proposal: summaryOf(proposal, setting),
+    proposal: summaryOf(proposal, context),
     timeline: await timelineOf(store, workspaceId, proposal.id),
   }));
   return { label, tenant, items: await Promise.all(entries), next_cursor };

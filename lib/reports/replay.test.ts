@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { refund, refusal, test } from "@/e2e/support/world";
 import { DAY } from "../core/time";
-import { showSettings } from "../workspace/settings";
+import { showSettings } from "../settings/versions";
+import { refund, refusal, test } from "../testing/world";
 import { replaySettings } from "./replay";
 
 const allow = (fields = {}) => ({

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import type { Actor } from "../core/actor";
-import { envelopeForRules } from "../core/envelope/revision";
+import { batchesOf } from "../core/batches";
 import { parseInput, text } from "../core/fields";
 import type { Proposal } from "../core/lifecycle/proposal";
 import type { Status } from "../core/lifecycle/status";
@@ -9,11 +9,12 @@ import { requirePermission } from "../core/permissions";
 import type { Outcome } from "../core/policy/outcome";
 import type { Policy } from "../core/policy/rule";
 import { simulate } from "../core/policy/simulation";
-import { normaliseText } from "../core/settings/document";
 import { compilePolicy, unmeetableRules } from "../core/settings/policy";
 import { plural } from "../core/text";
-import { loadRevision } from "../proposals/revisions";
-import { parseState } from "../proposals/writer/tables";
+import { normaliseText, readSettings } from "../settings/document";
+import { parseState } from "../store/proposals";
+import { envelopeForRules, loadRevision } from "../store/revisions";
+import { revisionSizes } from "../store/sizes";
 import type { Store } from "../store/store";
 import { currentSnapshot } from "../workspace/snapshot";
 
@@ -50,7 +51,7 @@ export type ReplayStep = { done: number; total: number } | { report: ReplayRepor
  */
 export async function replaySettings(store: Store, actor: Actor, input: unknown): Promise<AsyncGenerator<ReplayStep>> {
   requirePermission(actor, "administer");
-  const draft = compilePolicy(normaliseText(parseInput(z.object({ text }), input).text), 0);
+  const draft = compilePolicy(readSettings(normaliseText(parseInput(z.object({ text }), input).text)), 0);
   const { policy, roster } = await currentSnapshot(store, actor.workspaceId);
   return replay(store, actor.workspaceId, policy, draft, unmeetableRules(draft, roster));
 }
@@ -67,11 +68,11 @@ async function* replay(
   const report: ReplayReport = { total, changed: 0, rejectedButAllowed: 0, moves: [], changes: [], warnings };
 
   // A misspelt field changes no outcome, so without this a replay would say nothing about it.
-  const stumbles = new Map<string, { reason: string; count: number }>();
+  const failures = new Map<string, { reason: string; count: number }>();
 
   for (let done = 0; done < total; done += PROPOSALS_AT_ONCE) {
     if (done % PROGRESS_EVERY === 0) yield { done, total };
-    for (const { proposal, content } of await loadPage(
+    for await (const { proposal, content } of readPage(
       store,
       workspaceId,
       done,
@@ -81,6 +82,7 @@ async function* replay(
         envelope: envelopeForRules(content),
         agent: proposal.agent.name,
         tenant: proposal.tenant,
+        isRead: content.sealed !== null,
       };
       // A duplicate goes to a person under any rules. Other reasons for that arose from a review that the
       // draft might skip.
@@ -88,7 +90,7 @@ async function* replay(
       const from = today(facts, proposal.createdAt, personOnly).outcome;
       const { outcome: to, reason, unevaluable } = drafted(facts, proposal.createdAt, personOnly);
       for (const one of unevaluable) {
-        stumbles.set(one.rule.name, { reason: one.reason, count: (stumbles.get(one.rule.name)?.count ?? 0) + 1 });
+        failures.set(one.rule.name, { reason: one.reason, count: (failures.get(one.rule.name)?.count ?? 0) + 1 });
       }
       if (from === to) continue;
       const { id, status, revision } = proposal;
@@ -102,25 +104,33 @@ async function* replay(
         objection: to === "allow" ? objectionTo(proposal) : null,
       });
     }
-    await nextTurn();
   }
-  for (const { reason, count } of stumbles.values()) warnings.push(`On ${plural(count, "proposal")}: ${reason}`);
+  for (const { reason, count } of failures.values()) warnings.push(`On ${plural(count, "proposal")}: ${reason}`);
   yield { report: { ...report, changes: mostTelling(report.changes) } };
 }
 
-async function loadPage(store: Store, workspaceId: number, after: number, last: number) {
+async function* readPage(store: Store, workspaceId: number, after: number, last: number) {
   const rows = await store.read.proposal.findMany({
     where: { workspaceId, id: { gt: after, lte: last } },
     select: { state: true },
     orderBy: { id: "asc" },
   });
-  return Promise.all(
-    rows.map(parseState).map(async (proposal) => {
-      // What matters is what the agent sent, not what a reviewer made of it.
-      const number = proposal.revision.edited ? 1 : proposal.revision.number;
-      return { proposal, content: await loadRevision(store, { workspaceId, proposalId: proposal.id, number }) };
-    }),
+  const proposals = rows.map(parseState);
+  const sizes = await revisionSizes(
+    store,
+    workspaceId,
+    proposals.map(({ id }) => id),
   );
+  for (const batch of batchesOf(proposals, ({ id }) => sizes.get(id) ?? 0, PROPOSALS_AT_ONCE)) {
+    yield* await Promise.all(
+      batch.map(async (proposal) => {
+        // What matters is what the agent sent, not what a reviewer made of it.
+        const number = proposal.revision.edited ? 1 : proposal.revision.number;
+        return { proposal, content: await loadRevision(store, { workspaceId, proposalId: proposal.id, number }) };
+      }),
+    );
+    await nextTurn();
+  }
 }
 
 function objectionTo({ status, decision, revision }: Proposal): ReplayChange["objection"] {

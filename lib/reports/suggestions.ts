@@ -1,22 +1,21 @@
 import { z } from "zod";
 import type { Person } from "../core/actor";
-import { readEnvelope } from "../core/envelope/revision";
 import { parseInput, word } from "../core/fields";
 import type { JsonObject } from "../core/json/value";
 import type { Proposal } from "../core/lifecycle/proposal";
 import { LIMITS } from "../core/limits";
 import { Refusal } from "../core/refusal";
-import { withRule } from "../core/settings/add-rule";
-import { boundsOn } from "../core/settings/bounds";
 import { PLAN_TARGET } from "../core/targets/staging";
 import { shorten } from "../core/text";
 import { DAY } from "../core/time";
 import type { Counts } from "../core/view/insights";
-import { findProposals } from "../proposals/list/list";
-import { loadRevision } from "../proposals/revisions";
-import { ALL_TIME } from "../proposals/tally";
+import { findProposals } from "../inbox/list";
+import { withRule } from "../settings/add-rule";
+import { boundsOn } from "../settings/bounds";
+import { showSettings } from "../settings/versions";
+import { ALL_TIME } from "../stats/count-events";
+import { loadRevision, sentEnvelopeOf } from "../store/revisions";
 import type { Store } from "../store/store";
-import { showSettings } from "../workspace/settings";
 import { currentSnapshot } from "../workspace/snapshot";
 
 const ENOUGH_APPROVALS = 20;
@@ -28,7 +27,7 @@ const onlyFor = (agent: string) => `agent == ${JSON.stringify(agent)}`;
 /** Kinds of proposal that people have approved many times, and never rejected, edited or sent back. */
 export async function suggestionsFor(store: Store, workspaceId: number, onlyAgent?: string) {
   const { policy, roster } = await currentSnapshot(store, workspaceId);
-  const rows = await store.read.tally.findMany({
+  const rows = await store.read.dailyStat.findMany({
     where: { workspaceId, dimension: "kind", day: ALL_TIME, counts: { contains: '"routine"' } },
   });
   const suggestions = rows.flatMap(({ name, counts }) => {
@@ -73,12 +72,12 @@ export async function draftSuggestion(store: Store, admin: Person, input: unknow
   const actions: JsonObject[] = [];
   const perDay = new Map<number, number>();
   for (const { id: proposalId, createdAt, revision } of approved) {
-    const { envelope } = await loadRevision(store, {
+    const content = await loadRevision(store, {
       workspaceId: admin.workspaceId,
       proposalId,
       number: revision.number,
     });
-    actions.push(readEnvelope(envelope).envelope.action);
+    actions.push(sentEnvelopeOf(content).envelope.action);
     perDay.set(Math.floor(createdAt / DAY), (perDay.get(Math.floor(createdAt / DAY)) ?? 0) + 1);
   }
   return withRule(text, {

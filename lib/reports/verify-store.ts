@@ -9,7 +9,7 @@ import { headOf, streamEvents } from "./events";
 import type { Mark, Verified } from "./verify";
 
 /** Part of a stored log. Each begins with the event that the one before ends in, so no link goes unchecked. */
-export interface Stretch {
+export interface LogRange {
   workspaceId: number;
   slug: string;
   first: number;
@@ -19,7 +19,7 @@ export interface Stretch {
 /** How the work is shared out. */
 export interface Helpers {
   countFor(events: number): number;
-  verify(stretch: Stretch): Promise<void>;
+  verify(range: LogRange): Promise<void>;
 }
 
 /** Checks the stored chain, and that each stored revision and result is what its event's hash stands for. */
@@ -31,8 +31,8 @@ export async function verifyStore(store: Store, actor: Actor, helpers?: Helpers)
   const ends = [...(await cutsIn(store, workspaceId, head.seq, helpers?.countFor(head.seq) ?? 0)), head];
   const outcomes = await Promise.allSettled(
     ends.map((end, index) => {
-      const stretch = { workspaceId, slug, first: ends[index - 1]?.seq ?? 1, end };
-      return helpers && index > 0 ? helpers.verify(stretch) : verifyStretch(store, stretch);
+      const range = { workspaceId, slug, first: ends[index - 1]?.seq ?? 1, end };
+      return helpers && index > 0 ? helpers.verify(range) : verifyRange(store, range);
     }),
   );
   // The earliest fault is the one to name, whichever was found first.
@@ -49,7 +49,7 @@ export async function verifyStore(store: Store, actor: Actor, helpers?: Helpers)
   return { workspace: slug, count: head.seq, head, marks };
 }
 
-/** Up to `count` stored events, evenly spread. One that is missing is left for its stretch to name. */
+/** Up to `count` stored events, evenly spread. One that is missing is left for its range to name. */
 function cutsIn(store: Store, workspaceId: number, last: number, count: number): Promise<Mark[]> {
   const places = Array.from({ length: count }, (_none, index) => Math.floor((last * (index + 1)) / (count + 1)));
   return store.read.event.findMany({
@@ -59,7 +59,7 @@ function cutsIn(store: Store, workspaceId: number, last: number, count: number):
   });
 }
 
-export async function verifyStretch(store: Store, { workspaceId, slug, first, end }: Stretch): Promise<void> {
+export async function verifyRange(store: Store, { workspaceId, slug, first, end }: LogRange): Promise<void> {
   const chain = new ChainCheck(first);
   for await (const events of streamEvents(store, { workspaceId, where: {}, first, last: end.seq })) {
     const sound = events.filter((event) =>

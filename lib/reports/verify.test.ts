@@ -1,12 +1,12 @@
 import { expect } from "vitest";
-import { exportText, linesOf, saved } from "@/e2e/support/exports";
-import { refund, refusal, test } from "@/e2e/support/world";
 import { sha256 } from "../core/digest";
 import { canonicalJson } from "../core/json/stringify";
 import { DAY, iso } from "../core/time";
+import { exportText, linesOf, saved } from "../testing/exports";
+import { refund, refusal, test } from "../testing/world";
 import { publicKeyOf, signCheckpoint } from "./signing";
 import { requireContinuation, verifyExport } from "./verify";
-import { verifyStore, verifyStretch } from "./verify-store";
+import { verifyRange, verifyStore } from "./verify-store";
 
 /** The fixture logs events 1 to 6. These are 7 (created), 8 (approved), 9 (claimed) and 10 (executed). */
 async function history(world) {
@@ -14,10 +14,10 @@ async function history(world) {
   await world.report(await world.claim(proposal), "succeeded", { result: { refund: "re_1" } });
 }
 
-/** With 12, a stretch ends at every event. */
+/** With 12, a range ends at every event. */
 const HELPERS = [0, 1, 4, 12];
 const verifyShared = ({ store, operator }, count) =>
-  verifyStore(store, operator, { countFor: () => count, verify: (stretch) => verifyStretch(store, stretch) });
+  verifyStore(store, operator, { countFor: () => count, verify: (range) => verifyRange(store, range) });
 
 const changeLine = (seq, change) => (lines) => lines.with(seq - 1, change(lines[seq - 1]));
 function rehashed(line) {

@@ -10,7 +10,7 @@ export interface Mark {
   hash: string | null;
 }
 
-/** A log, or a stretch of one, that has been found whole. */
+/** A log, or a range of one, that has been found whole. */
 export interface Verified {
   workspace: string;
   count: number;

@@ -1,8 +1,8 @@
 import { expect } from "vitest";
-import { refund } from "@/e2e/support/envelopes.js";
-import { startModel } from "@/e2e/support/model.js";
-import { refusal, test } from "@/e2e/support/world";
 import { readConfig } from "../store/config";
+import { refund } from "../testing/envelopes.js";
+import { startModel } from "../testing/model.js";
+import { refusal, test } from "../testing/world";
 import { askAboutProposal } from "./ask";
 import { explainProposal } from "./why";
 

@@ -1,22 +1,21 @@
 import type { Person } from "../core/actor";
 import { nameOf } from "../core/actor";
-import { envelopeForRules } from "../core/envelope/revision";
 import { thingOf } from "../core/envelope/touched";
 import type { Proposal } from "../core/lifecycle/proposal";
 import type { Reference } from "../core/lifecycle/reference";
 import { LIMITS } from "../core/limits";
 import { whyForbidden } from "../core/permissions";
 import { inputsOf } from "../core/policy/cel/inputs";
-import type { ReadEvidence } from "../core/targets/staging";
 import { iso } from "../core/time";
 import { figuresOf } from "../core/view/insights";
+import { findProposals } from "../inbox/list";
+import { proposalsAbout } from "../inbox/related";
 import { getProposal } from "../proposals/get";
-import { findProposals } from "../proposals/list/list";
-import { contentOf } from "../proposals/present";
-import { proposalsAbout } from "../proposals/related";
-import { ALL_TIME, freshenTallies, kindOf } from "../proposals/tally";
+import { ALL_TIME, kindOf, refreshStats } from "../stats/count-events";
+import { envelopeForRules, readPartsOf } from "../store/revisions";
+import { policyAt } from "../store/settings";
 import type { Store } from "../store/store";
-import { policyAt } from "../workspace/snapshot";
+import { contentOf } from "../workspace/loaded";
 
 const EARLIER_SHOWN = 5;
 
@@ -34,12 +33,12 @@ function mention({ id, status, revision, decision, updatedAt }: Proposal) {
 /** Why a proposal was made and classified as it was, and how the like of it has fared. No model is involved. */
 export async function explainProposal(store: Store, person: Person, reference: Reference) {
   const loaded = await getProposal(store, person, reference);
-  const { proposal, snapshot } = loaded;
+  const { proposal } = loaded;
   const { workspaceId } = person;
   const { id, agent, target, tenant, policy, revision } = proposal;
   const content = await contentOf(store, loaded);
   const envelope = envelopeForRules(content);
-  const { rules } = await policyAt(store.read, workspaceId, policy.version, snapshot.policy);
+  const { rules } = await policyAt(store, store.read, workspaceId, policy.version);
 
   const record = revision.recordId && revision.record ? { id: revision.recordId, label: revision.record } : null;
   const things = (envelope.changes ?? []).flatMap((change) => thingOf(change) ?? []);
@@ -50,8 +49,8 @@ export async function explainProposal(store: Store, person: Person, reference: R
     cursor: String(id),
     limit: LIMITS.pageSize,
   });
-  await freshenTallies(store, workspaceId);
-  const tally = await store.read.tally.findUnique({
+  await refreshStats(store, workspaceId);
+  const stats = await store.read.dailyStat.findUnique({
     where: {
       workspaceId_dimension_day_name: { workspaceId, dimension: "kind", day: ALL_TIME, name: kindOf(proposal) },
     },
@@ -73,7 +72,7 @@ export async function explainProposal(store: Store, person: Person, reference: R
         from: "agent",
         text: [type, id, summary, url].filter(Boolean).join(" · "),
       })),
-      ...(JSON.parse(content.evidence) as ReadEvidence[]).map(({ name, summary }) => ({
+      ...readPartsOf(content).evidence.map(({ name, summary }) => ({
         from: "server",
         text: `${name}: ${summary}`,
       })),
@@ -86,7 +85,7 @@ export async function explainProposal(store: Store, person: Person, reference: R
       .filter((other) => other.revision.operation === revision.operation)
       .slice(0, EARLIER_SHOWN)
       .map(mention),
-    operation_totals: figuresOf(JSON.parse(tally?.counts ?? "{}")),
+    operation_totals: figuresOf(JSON.parse(stats?.counts ?? "{}")),
     model: whyForbidden(person, "ask") ? null : (store.config.model?.name ?? null),
   };
 }

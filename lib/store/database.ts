@@ -23,7 +23,7 @@ export interface Database {
   /** Sees only what is committed. Never write through it. */
   read: Db;
   transaction<Result>(work: (db: Db) => Promise<Result>): Promise<Result>;
-  /** Plain SQL with `?` placeholders, for the few statements that bound the rate of requests. */
+  /** Plain SQL with `?` placeholders, for hot-path queries. */
   query<Result>(db: Db, statement: string, values: SqlValue[]): Promise<Result[]>;
   insert(db: Db, statement: Insert, rows: SqlValue[][]): Promise<void>;
   /** SQL for the texts of one JSON list, as rows with a column `value`. */
@@ -41,3 +41,13 @@ export interface Database {
 }
 
 export const TRANSACTION_LIMITS = { maxWait: 10_000, timeout: 120_000 };
+
+/** SQL for the database's format. */
+export const FORMAT_SQL = `(SELECT MAX("version") FROM "Migration")`;
+
+const [EARLIEST, LATEST] = [Date.parse("0001-01-01T00:00:00Z"), Date.parse("9999-12-31T23:59:59Z")];
+
+/** The nearest time that PostgreSQL can be sent. Nothing stored lies outside these, so no comparison changes. */
+export function sendableTime(instant: number): Date {
+  return new Date(Math.min(LATEST, Math.max(EARLIEST, instant)));
+}

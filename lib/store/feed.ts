@@ -1,7 +1,7 @@
 import { SECOND } from "../core/time";
-import type { Alarm } from "./alarm";
 import type { Database } from "./database";
 import { log } from "./log";
+import type { WakeSignal } from "./wake-signal";
 
 const POLL_INTERVAL = SECOND;
 const PAGE_SIZE = 1_000;
@@ -29,8 +29,8 @@ interface Following {
  */
 export class Feed {
   draining = false;
-  /** Rung whenever this process adds to any log. */
-  readonly alarms = new Set<Alarm>();
+  /** Woken whenever this process adds to any log. */
+  readonly wakeSignals = new Set<WakeSignal>();
   private readonly followed = new Map<number, Following>();
   private poll: NodeJS.Timeout | undefined;
 
@@ -54,13 +54,13 @@ export class Feed {
   }
 
   announce(workspaceId: number): void {
-    for (const alarm of this.alarms) alarm.ring();
+    for (const wakeSignal of this.wakeSignals) wakeSignal.wake();
     this.wake(workspaceId);
   }
 
   /** For when something else in this process may have written. */
   announceAll(): void {
-    for (const alarm of this.alarms) alarm.ring();
+    for (const wakeSignal of this.wakeSignals) wakeSignal.wake();
     for (const id of this.followed.keys()) this.wake(id);
   }
 

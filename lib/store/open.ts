@@ -1,16 +1,17 @@
 import { randomUUID } from "node:crypto";
-import { Refusal } from "../core/refusal";
 import { Clock } from "./clock";
 import type { Config } from "./config";
 import type { Database } from "./database";
 import { Feed } from "./feed";
+import { migrate } from "./migrate";
 import { searchIndexOf } from "./search/search";
-import { findOrCreateSecret, secretCheckOf } from "./secret";
+import { findOrCreateSecret, secretCheckOf, wrongSecret } from "./secret";
 import type { Store } from "./store";
 
 /** Opens the database that the configuration names, creating and migrating it as needed. */
 export async function openStore(config: Config, clock = new Clock()): Promise<Store> {
   const secret = findOrCreateSecret(config);
+  await migrate(config);
   const database = config.databaseUrl
     ? await (await import("./postgresql")).openPostgresql(config.databaseUrl)
     : await (await import("./sqlite")).openSqlite(config.dataFolder);
@@ -19,10 +20,7 @@ export async function openStore(config: Config, clock = new Clock()): Promise<St
   const installation = await findOrCreateInstallation(database, secretCheck);
   if (installation.secretCheck !== secretCheck) {
     await database.close();
-    throw new Refusal(
-      "unavailable",
-      "This database was set up with another secret: set COUNTERSIGN_SECRET to the one that its other nodes use, or put back its secret file.",
-    );
+    throw wrongSecret();
   }
 
   const feed = new Feed(database);

@@ -1,5 +1,6 @@
 import { integerBetween, optional } from "../core/fields";
 import type { Prisma } from "./database";
+import { sendableTime } from "./database";
 
 export const positiveInt = integerBetween(1, 2 ** 31 - 1);
 export const pageCursor = optional(positiveInt);
@@ -11,5 +12,5 @@ export function page<Item>(items: Item[], limit: number, keyOf: (item: Item) => 
 }
 
 export function between({ from, to }: { from?: number | undefined; to?: number | undefined }): Prisma.DateTimeFilter {
-  return { ...(from !== undefined && { gte: new Date(from) }), ...(to !== undefined && { lte: new Date(to) }) };
+  return { ...(from !== undefined && { gte: sendableTime(from) }), ...(to !== undefined && { lte: sendableTime(to) }) };
 }

@@ -1,15 +1,14 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import pg from "pg";
 import { Refusal } from "../core/refusal";
-import { type Database, TRANSACTION_LIMITS } from "./database";
+import { type Database, sendableTime, TRANSACTION_LIMITS } from "./database";
 import { PrismaClient } from "./generated/postgresql/client";
 import type { PrismaClient as SharedClient } from "./generated/sqlite/client";
 import { placeholders } from "./insert-rows";
 import { log } from "./log";
-import { APPLIED_VERSION, MIGRATION_TABLE, migrationsAfter } from "./migrations";
 
 export const APPLICATION_NAME = "countersign";
-export const MIGRATION_LOCK = "SELECT pg_advisory_xact_lock(hashtext('countersign migrations'))";
+
 const CHANNEL = "countersign_events";
 const CONNECT_TIMEOUT = 5_000;
 const RECONNECT_DELAY = 1_000;
@@ -17,7 +16,7 @@ const RECONNECT_DELAY = 1_000;
 const ROWS_PER_STATEMENT = 500;
 
 /** Neither a database that has gone silent, nor a node that has frozen while it holds a lock, may hold others for good. */
-const LIMITS_OF_PATIENCE = { query_timeout: 60_000, idle_in_transaction_session_timeout: 20_000 };
+const TIMEOUTS = { query_timeout: 60_000, idle_in_transaction_session_timeout: 20_000 };
 
 export function millisecondsSql(time: string): string {
   return `floor(extract(epoch FROM ${time}) * 1000)::float8`;
@@ -34,9 +33,9 @@ export async function openPostgresql(url: string): Promise<Database> {
     connectionTimeoutMillis: CONNECT_TIMEOUT,
     keepAlive: true,
   };
-  await migrate(options);
+
   const client = new PrismaClient({
-    adapter: new PrismaPg({ ...options, ...LIMITS_OF_PATIENCE, max: 10 }),
+    adapter: new PrismaPg({ ...options, ...TIMEOUTS, max: 10 }),
   }) as unknown as SharedClient;
   let stopListening = async () => {};
 
@@ -52,7 +51,7 @@ export async function openPostgresql(url: string): Promise<Database> {
       }
     },
     listSql: "SELECT json_array_elements_text(CAST(? AS json)) AS value",
-    time: (instant) => new Date(instant).toISOString(),
+    time: (instant) => sendableTime(instant).toISOString(),
     millisecondsSql,
     clockSql: "clock_timestamp()",
     notifySql: `pg_notify('${CHANNEL}', "id"::text)::text`,
@@ -72,7 +71,7 @@ function numbered(statement: string): string {
 }
 
 /** Its error says what went wrong, and never quotes the address, which holds a password. */
-function cannotOpen(error: unknown): unknown {
+export function cannotOpen(error: unknown): unknown {
   if (error instanceof Refusal || !(error instanceof Error)) return error;
   const cause = error.message || ("code" in error ? error.code : error.name);
   return new Refusal("unavailable", `Cannot open the PostgreSQL database: ${cause}.`);
@@ -86,20 +85,6 @@ export async function connectTo(options: pg.ClientConfig): Promise<pg.Client> {
     return client;
   } catch (error) {
     throw cannotOpen(error);
-  }
-}
-
-async function migrate(options: pg.ClientConfig): Promise<void> {
-  const client = await connectTo(options);
-  try {
-    await client.query(`BEGIN; ${MIGRATION_LOCK}; ${MIGRATION_TABLE}`);
-    const { rows } = await client.query<{ version: number }>(APPLIED_VERSION);
-    for (const migration of migrationsAfter(rows[0]?.version ?? 0, "postgresql")) await client.query(migration);
-    await client.query("COMMIT");
-  } catch (error) {
-    throw cannotOpen(error);
-  } finally {
-    await client.end();
   }
 }
 

@@ -54,3 +54,10 @@ export function findOrCreateSecret(config: Config): string {
   }
   return findOrCreateSecret(config);
 }
+
+export function wrongSecret(): Refusal {
+  return new Refusal(
+    "unavailable",
+    "This database was set up with another secret: set COUNTERSIGN_SECRET to the one that its other nodes use, or put back its secret file.",
+  );
+}

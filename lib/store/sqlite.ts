@@ -5,15 +5,13 @@ import { PrismaBetterSqlite3 } from "@prisma/adapter-better-sqlite3";
 import Sqlite from "better-sqlite3";
 import { LRUCache } from "lru-cache";
 import pLimit from "p-limit";
-import pRetry from "p-retry";
-import { Refusal } from "../core/refusal";
 import { type Database, type Db, type SqlValue, TRANSACTION_LIMITS } from "./database";
 import { PrismaClient } from "./generated/sqlite/client";
-import { APPLIED_VERSION, MIGRATION_TABLE, migrationsAfter } from "./migrations";
 import { cannotWrite, prepareDataFolder } from "./secret";
 
-const BUSY_TIMEOUT = 10_000;
+export const BUSY_TIMEOUT = 10_000;
 const WRITER_PRAGMAS = [
+  "journal_mode = WAL",
   "synchronous = FULL",
   "foreign_keys = ON",
   "wal_autocheckpoint = 10000",
@@ -22,14 +20,14 @@ const WRITER_PRAGMAS = [
 ];
 
 /** For the whole process: waiting for a lock blocks it, so it must never wait for one that it holds itself. */
-const oneAtATime = pLimit(1);
+export const oneAtATime = pLimit(1);
 
 export function isBusy(error: unknown): boolean {
   return error instanceof Sqlite.SqliteError && error.code.startsWith("SQLITE_BUSY");
 }
 
 export async function openSqlite(folder: string): Promise<Database> {
-  const file = await prepareFile(folder);
+  const file = createSqliteFile(folder);
 
   // The adapter has one connection. Anything sent through it during a transaction would join that
   // transaction and share its fate, so it serves one transaction at a time and reads have their own.
@@ -123,34 +121,4 @@ export function createSqliteFile(folder: string): string {
     if (!(error instanceof Error && "code" in error && error.code === "EEXIST")) throw cannotWrite(folder);
   }
   return file;
-}
-
-async function prepareFile(folder: string): Promise<string> {
-  const file = createSqliteFile(folder);
-  try {
-    // Switching to WAL ignores the busy timeout, so simultaneous first starts must try again.
-    const shouldRetry = ({ error }: { error: Error }) => isBusy(error);
-    await pRetry(() => oneAtATime(migrate, file), { shouldRetry, retries: 5, minTimeout: 20, randomize: true });
-  } catch (error) {
-    if (!(error instanceof Sqlite.SqliteError)) throw error;
-    if (/READONLY|CANTOPEN/.test(error.code)) throw cannotWrite(folder);
-    throw new Refusal("unavailable", `Cannot open ${file}: ${error.message}.`);
-  }
-  return file;
-}
-
-function migrate(file: string): void {
-  const connection = new Sqlite(file, { timeout: BUSY_TIMEOUT });
-  try {
-    connection.pragma("journal_mode = WAL");
-    connection.pragma("synchronous = FULL");
-    const apply = connection.transaction(() => {
-      connection.exec(MIGRATION_TABLE);
-      const applied = Number(connection.prepare(APPLIED_VERSION).pluck().get());
-      for (const migration of migrationsAfter(applied, "sqlite")) connection.exec(migration);
-    });
-    apply.immediate();
-  } finally {
-    connection.close();
-  }
 }

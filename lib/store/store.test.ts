@@ -2,10 +2,10 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect } from "vitest";
-import { freshDatabase, provider } from "@/e2e/support/database.js";
-import { refusal, test } from "@/e2e/support/world";
+import { freshDatabase, provider } from "../testing/database.js";
+import { refusal, test } from "../testing/world";
 import { packageRoot, readConfig } from "./config";
-import { migrationsAfter } from "./migrations";
+import { migrationsFor } from "./migrations";
 import { openStore } from "./open";
 
 const user = (email) => ({ data: { email, createdAt: new Date() } });
@@ -103,16 +103,16 @@ test("a bare DATABASE_URL is never read", () => {
 
 test("on SQLite, look-ups within a workspace use their index from the first row on", () => {
   const connection = new Sqlite(":memory:").exec(
-    migrationsAfter(0, "sqlite")
-      .join("\n")
-      .replace(/^INSERT INTO "Migration".*/gm, ""),
+    migrationsFor("sqlite")
+      .map(({ sql }) => sql)
+      .join("\n"),
   );
   const many = Array.from({ length: 128 }, (_none, index) => index).join();
   for (const [query, column] of [
     [`Proposal WHERE workspaceId = 1 AND id IN (${many}) ORDER BY id DESC`, "id"],
     ["Proposal WHERE workspaceId = 1 AND status IN ('pending') ORDER BY id DESC LIMIT 51", "status"],
     ["Proposal WHERE workspaceId = 1 AND record = 'a' ORDER BY id DESC LIMIT 51", "record"],
-    ["Proposal WHERE workspaceId = 1 AND shelf = 'a' AND shelf <> '' ORDER BY id DESC LIMIT 51", "shelf"],
+    ["Proposal WHERE workspaceId = 1 AND bucket = 'a' AND bucket <> '' ORDER BY id DESC LIMIT 51", "bucket"],
     [`Touch WHERE workspaceId = 1 AND key IN (${many})`, "key"],
     ["Event WHERE workspaceId = 1 AND proposalId = 1 ORDER BY seq", "proposalId"],
   ]) {

@@ -1,7 +1,10 @@
 import type { Content, NewEvent } from "../core/event";
+import { FORMAT } from "../core/format";
 import { Refusal } from "../core/refusal";
 import { type ChainedEvent, type ChainHead, link } from "./chain";
 import type { Db, Row } from "./database";
+import { FORMAT_SQL } from "./database";
+import { writtenByNewer } from "./formats/upgrade";
 import { rowInserter } from "./insert-rows";
 import type { Store } from "./store";
 
@@ -15,6 +18,7 @@ const insertEvents = rowInserter<ChainedEvent>("Event", {
   proposalId: (event) => event.proposalId,
   tenant: (event) => event.tenant,
   data: (event) => event.data,
+  format: (event) => event.format,
   prev: (event) => event.prev,
   hash: (event) => event.hash,
 });
@@ -113,14 +117,16 @@ export function withWorkspace<Result>(store: Store, id: number, work: (workspace
 }
 
 async function lockRow(store: Store, db: Db, id: number): Promise<LockedWorkspace> {
-  const [row] = await store.query<LockedRow & { now: number | null }>(
+  const [row] = await store.query<LockedRow & { now: number | null; format: number }>(
     db,
     `UPDATE "Workspace" SET "version" = "version" WHERE "id" = ?
       RETURNING "slug", "version", "lastProposal", "lastSeq", "lastHash",
-        ${store.millisecondsSql('"lastAt"')} AS "lastAt", ${store.millisecondsSql(store.clockSql)} AS "now"`,
+        ${store.millisecondsSql('"lastAt"')} AS "lastAt", ${store.millisecondsSql(store.clockSql)} AS "now",
+       ${FORMAT_SQL} AS "format"`,
     [id],
   );
   if (!row) throw new Refusal("not_found", "No such workspace.");
+  if (row.format > FORMAT) throw writtenByNewer(row.format);
   if (row.now !== null) store.clock.set(row.now);
   return new LockedWorkspace(store, db, id, store.clock.now(), row);
 }

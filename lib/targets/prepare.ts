@@ -5,7 +5,7 @@ import { Refusal } from "../core/refusal";
 import type { Store } from "../store/store";
 import { administer, logAction } from "../workspace/administer";
 import { currentSnapshot } from "../workspace/snapshot";
-import { requireTarget } from "./registry";
+import { requireTarget } from "./find";
 
 export async function prepareTarget(store: Store, actor: Actor, input: unknown): Promise<string[]> {
   requirePermission(actor, "operate");

@@ -1,31 +1,49 @@
-import { Refusal } from "../core/refusal";
-import type { Store } from "../store/store";
-import type { Snapshot } from "../workspace/snapshot";
-import { FilesTarget } from "./files/files-target";
-import { HttpTarget } from "./http/http-target";
-import { InboxTarget } from "./inbox/inbox-target";
-import { SqlTarget } from "./sql/sql-target";
-import type { Target } from "./target";
+import type { z } from "zod";
+import type { Capability, TargetSettings } from "../core/settings/settings";
+import type { KindTraits } from "../core/targets/traits";
+import { filesKind } from "./files/kind";
+import { httpKind } from "./http/kind";
+import { inboxKind } from "./inbox/kind";
+import type { TargetKind } from "./kind";
+import { sqlKind } from "./sql/kind";
 
-/** Undefined for a name that is not configured, which an agent executes. */
-export function findTarget(store: Store, snapshot: Snapshot, name: string): Target | undefined {
-  const settings = snapshot.policy.targets.get(name);
-  switch (settings?.kind) {
-    case "sql":
-      return new SqlTarget(store, snapshot, name, settings);
-    case "http":
-      return new HttpTarget(store, snapshot, name, settings);
-    case "files":
-      return new FilesTarget(store, snapshot);
-    case "inbox":
-      return new InboxTarget(store, snapshot);
-    case undefined:
-      return undefined;
-  }
+export const TARGET_KINDS = {
+  sql: sqlKind,
+  http: httpKind,
+  files: filesKind,
+  inbox: inboxKind,
+};
+
+type Kinds = typeof TARGET_KINDS;
+
+/** A capability of any kind, told apart by its `kind`. */
+export type AnyCapability = {
+  [Name in keyof Kinds]: z.output<NonNullable<Kinds[Name]["capabilities"]>["schema"]>;
+}[keyof Kinds];
+
+/** Each kind is only ever handed the settings that its own schemas gave. */
+export type AnyKind = TargetKind<TargetSettings, Capability>;
+
+export function allKinds(): Map<string, AnyKind> {
+  return new Map(Object.entries<AnyKind>(TARGET_KINDS));
 }
 
-export function requireTarget(store: Store, snapshot: Snapshot, name: string): Target {
-  const target = findTarget(store, snapshot, name);
-  if (!target) throw new Refusal("not_found", `The settings have no target named ${name}.`);
-  return target;
+export function kindNamed(name: string): AnyKind | undefined {
+  const kinds: Record<string, AnyKind> = TARGET_KINDS;
+  return Object.hasOwn(kinds, name) ? kinds[name] : undefined;
+}
+
+/** Of a target that an agent carries out itself. */
+const AGENT_TRAITS: KindTraits = {
+  reads: null,
+  verb: "run",
+  keepsReceipts: false,
+  canUndo: false,
+  canLeaveOut: false,
+  answersQueries: false,
+  runsBeforeAnswering: false,
+};
+
+export function traitsOf(kind: string): KindTraits {
+  return kindNamed(kind)?.traits ?? AGENT_TRAITS;
 }

@@ -1,9 +1,9 @@
 import type { Identity } from "../core/actor";
+import type { Envelope } from "../core/envelope/envelope";
 import type { Binding } from "../core/envelope/revision";
-import type { Envelope } from "../core/envelope/schema";
 import type { Json, JsonObject } from "../core/json/value";
+import type { Finding } from "../core/lifecycle/finding";
 import type { Ending } from "../core/lifecycle/finish";
-import type { Finding } from "../core/lifecycle/rechecks";
 import type { Recheck } from "../core/policy/rule";
 import type { Drift, Staging } from "../core/targets/staging";
 import type { LockedWorkspace } from "../store/write";
@@ -56,6 +56,8 @@ interface Abilities {
   invert?(applied: { sealed: string; written: Json; title: string }, previous?: string): Promise<Staging>;
   /** The same staging without some of its changes, by position. It reads nothing. */
   leaveOut?(staging: Staging, positions: ReadonlySet<number>): Staging;
+  /** The number of the proposal that running this would withdraw. */
+  withdraws?(sealed: string): number;
   /** Whether what was staged still holds. */
   recheck?(sealed: string): Promise<{ finding: Finding; drift: Drift[] }>;
   /** Answers re-checks as a source, for a proposal on any target. */

@@ -1,50 +1,50 @@
 import { z } from "zod";
+import type { Session } from "../core/actor";
 import { type Actor, type Door, identityOf } from "../core/actor";
-import type { NewEvent } from "../core/event";
+import type { Author, NewEvent } from "../core/event";
 import { email, parseInput, text } from "../core/fields";
 import { Refusal, refuseField } from "../core/refusal";
 import type { Store } from "../store/store";
 import { type LockedWorkspace, type Transaction, write } from "../store/write";
 import { hashPassword, password } from "./passwords";
-import type { Session } from "./sessions";
 import { checkPassword } from "./throttle";
 
 /** An account spans workspaces, so a change to it locks all of them and is logged in each. */
 export async function withAccount<Result>(
   store: Store,
   address: string,
-  change: (transaction: Transaction, homes: LockedWorkspace[]) => Promise<Result>,
+  change: (transaction: Transaction, workspaces: LockedWorkspace[]) => Promise<Result>,
   alsoLock: number[] = [],
 ): Promise<Result> {
   const memberships = await store.read.member.findMany({ where: { email: address } });
-  const homeIds = memberships.map((membership) => membership.workspaceId);
+  const workspaceIds = memberships.map((membership) => membership.workspaceId);
   return write(store, async (transaction) => {
-    const homes: LockedWorkspace[] = [];
-    for (const id of [...homeIds, ...alsoLock].sort((a, b) => a - b)) await transaction.lock(id);
-    for (const id of homeIds) homes.push(await transaction.lock(id));
-    return change(transaction, homes);
+    const workspaces: LockedWorkspace[] = [];
+    for (const id of [...workspaceIds, ...alsoLock].sort((a, b) => a - b)) await transaction.lock(id);
+    for (const id of workspaceIds) workspaces.push(await transaction.lock(id));
+    return change(transaction, workspaces);
   });
 }
 
-export function logInEach(homes: LockedWorkspace[], event: NewEvent): void {
-  for (const workspace of homes) workspace.log(event);
+export function logInEach(workspaces: LockedWorkspace[], event: NewEvent): void {
+  for (const workspace of workspaces) workspace.log(event);
 }
 
-export function byPerson(address: string, door: Door = "browser"): Pick<NewEvent, "actor" | "door"> {
+export function byPerson(address: string, door: Door = "browser"): Author {
   return { actor: { type: "user", email: address }, door };
 }
 
 /** A new password ends whatever the old one opened, but for the session that set it. */
 export async function replacePassword(
   { db }: Transaction,
-  homes: LockedWorkspace[],
-  change: { email: string; passwordHash: string; author: Pick<NewEvent, "actor" | "door">; keepSession?: string },
+  workspaces: LockedWorkspace[],
+  change: { email: string; passwordHash: string; author: Author; keepSession?: string },
 ): Promise<void> {
   const where = { email: change.email };
   await db.user.update({ where, data: { passwordHash: change.passwordHash, identity: null } });
   await db.session.deleteMany({ where: { ...where, id: { not: change.keepSession ?? "" } } });
   await db.link.deleteMany({ where: { ...where, role: null } });
-  logInEach(homes, { type: "member.password_changed", ...change.author, data: where });
+  logInEach(workspaces, { type: "member.password_changed", ...change.author, data: where });
 }
 
 export async function changePassword(store: Store, session: Session, input: unknown): Promise<void> {
@@ -58,7 +58,9 @@ export async function changePassword(store: Store, session: Session, input: unkn
     author: byPerson(session.email),
     keepSession: session.id,
   };
-  await withAccount(store, session.email, (transaction, homes) => replacePassword(transaction, homes, change));
+  await withAccount(store, session.email, (transaction, workspaces) =>
+    replacePassword(transaction, workspaces, change),
+  );
 }
 
 export const passwordInput = z.object({ email, password });
@@ -68,7 +70,7 @@ export async function setPassword(store: Store, actor: Actor, input: unknown): P
   const fields = parseInput(passwordInput, input);
   const author = { actor: identityOf(actor), door: actor.door };
   const change = { email: fields.email, passwordHash: await hashPassword(fields.password), author };
-  await withAccount(store, fields.email, (transaction, homes) => replacePassword(transaction, homes, change));
+  await withAccount(store, fields.email, (transaction, workspaces) => replacePassword(transaction, workspaces, change));
 }
 
 export async function signInMethodOf(store: Store, address: string): Promise<"password" | "provider" | null> {

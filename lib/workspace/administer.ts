@@ -1,6 +1,7 @@
-import { type Actor, identityOf } from "../core/actor";
-import type { EventType } from "../core/event";
-import type { JsonObject } from "../core/json/value";
+import type { Actor } from "../core/actor";
+import type { EventType, NewEvent } from "../core/event";
+import type { EventData } from "../core/event-data";
+import { by } from "../core/lifecycle/draft";
 import { type Permission, requirePermission } from "../core/permissions";
 import type { Prisma } from "../store/database";
 import type { Store } from "../store/store";
@@ -21,15 +22,20 @@ export function administer<Result>(
   });
 }
 
-export function logAction(workspace: LockedWorkspace, actor: Actor, type: EventType, data: JsonObject = {}): void {
-  workspace.log({ type, actor: identityOf(actor), door: actor.door, data });
+export function logAction<Type extends EventType>(
+  workspace: LockedWorkspace,
+  actor: Actor,
+  type: Type,
+  data: EventData[Type],
+): void {
+  workspace.log({ type, ...by(actor), data } as NewEvent);
 }
 
 /** Logs a change to what a snapshot holds, so that every node drops its copy before the next request. */
-export function logChange(workspace: LockedWorkspace, actor: Actor, type: EventType, data: JsonObject): void {
+export const logChange: typeof logAction = (workspace, actor, type, data) => {
   workspace.version += 1;
   logAction(workspace, actor, type, data);
-}
+};
 
 /** Asks the worker to look at proposals that a change may affect. Commands on them check for themselves anyway. */
 export async function revisit(workspace: LockedWorkspace, where: Prisma.ProposalWhereInput): Promise<void> {

@@ -13,8 +13,8 @@ import { currentSnapshot } from "./snapshot";
 const bindingSchema = z.object({ "Countersign-Tenant": optional(name), "Countersign-Principal": optional(name) });
 
 /** A credential never moves between workspaces, so this may be remembered. Whether it is live may not. */
-const homesOf = perStore(
-  "credential-homes",
+const knownCredentialsOf = perStore(
+  "credential-workspaces",
   () => new LRUCache<string, { workspaceId: number; notedAt: number }>({ max: 10_000 }),
 );
 
@@ -28,15 +28,15 @@ export async function authenticate(
   binding?: Binding,
 ): Promise<(Person | Agent) & { credential: string }> {
   const credential = sha256(secret);
-  const home = homesOf(store).get(credential) ?? (await findHome(store, credential));
-  const { workspaceId } = home;
+  const known = knownCredentialsOf(store).get(credential) ?? (await findCredential(store, credential));
+  const { workspaceId } = known;
   const { holders, roster } = await currentSnapshot(store, workspaceId);
   const holder = holders.get(credential);
   if (!holder) throw unknownCredential();
 
   const now = store.clock.now();
-  if (now - home.notedAt >= MINUTE) {
-    home.notedAt = now;
+  if (now - known.notedAt >= MINUTE) {
+    known.notedAt = now;
     void noteUse(store, credential, now);
   }
 
@@ -69,13 +69,13 @@ function bind(agent: AgentEntry, asked: Binding | undefined): Binding {
   return { tenant, principal };
 }
 
-async function findHome(store: Store, digest: string) {
+async function findCredential(store: Store, digest: string) {
   const query = { where: { digest }, select: { workspaceId: true } };
   const found = (await store.read.agent.findUnique(query)) ?? (await store.read.token.findUnique(query));
   if (!found) throw unknownCredential();
-  const home = homesOf(store).get(digest) ?? { workspaceId: found.workspaceId, notedAt: 0 };
-  homesOf(store).set(digest, home);
-  return home;
+  const known = knownCredentialsOf(store).get(digest) ?? { workspaceId: found.workspaceId, notedAt: 0 };
+  knownCredentialsOf(store).set(digest, known);
+  return known;
 }
 
 /** "Last used" is good to the minute, which keeps a write off every request. */

@@ -1,5 +1,5 @@
 import { expect, vi } from "vitest";
-import { refund, refusal, test } from "@/e2e/support/world";
+import { refund, refusal, test } from "../testing/world";
 import { authenticate } from "./authenticate";
 import { createKey, listKeys, revokeKey, rotateKey } from "./keys";
 import { removeMember, setMember } from "./members";

@@ -100,7 +100,7 @@ export async function redeemLink(store: Store, input: unknown): Promise<{ email:
   return withAccount(
     store,
     email,
-    async (transaction, homes) => {
+    async (transaction, workspaces) => {
       const workspace = await transaction.lock(workspaceId);
       const link = await findLink(transaction.db, typed.token, workspace.now);
       if (link.needsCurrentPassword !== needsCurrentPassword) {
@@ -111,7 +111,8 @@ export async function redeemLink(store: Store, input: unknown): Promise<{ email:
         const person: Person = { type: "user", door: "browser", workspaceId, email, role, credential: null };
         await addMembership(workspace, person, email, role);
       }
-      if (passwordHash) await replacePassword(transaction, homes, { email, passwordHash, author: byPerson(email) });
+      if (passwordHash)
+        await replacePassword(transaction, workspaces, { email, passwordHash, author: byPerson(email) });
       return { email, workspace: workspace.slug };
     },
     [workspaceId],

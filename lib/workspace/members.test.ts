@@ -1,6 +1,6 @@
 import { expect } from "vitest";
-import { refusal, test, workspaceOn } from "@/e2e/support/world";
 import { DAY } from "../core/time";
+import { refusal, test, workspaceOn } from "../testing/world";
 import { changePassword, setPassword } from "./account";
 import { inviteMember, issuePasswordReset, redeemLink } from "./links";
 import { listMembers, removeMember, setMember } from "./members";

@@ -2,7 +2,7 @@ import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
 import { z } from "zod";
 import type { Actor } from "../core/actor";
 import { parseInput, text } from "../core/fields";
-import { secretName } from "../core/settings/target-schema";
+import { secretName } from "../core/settings/fields";
 import { deriveKey } from "../store/secret";
 import type { Store } from "../store/store";
 import { administer, logChange } from "./administer";

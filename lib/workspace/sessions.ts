@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
+import type { Session } from "../core/actor";
 import { email, parseInput, text } from "../core/fields";
 import { Refusal } from "../core/refusal";
 import { shorten, storable } from "../core/text";
@@ -10,11 +11,6 @@ import { byPerson, logInEach, withAccount } from "./account";
 import { checkPassword } from "./throttle";
 
 export const SESSION_LIFETIME = 14 * DAY;
-
-export interface Session {
-  id: string;
-  email: string;
-}
 
 export interface Visitor {
   address: string;
@@ -30,12 +26,12 @@ export async function signIn(store: Store, input: unknown, visitor: Visitor): Pr
   const { matches, user } = await checkPassword(store, typed.email, typed.password, visitor.address);
   if (!user) throw wrongCredentials();
 
-  const session = await withAccount(store, user.email, async ({ db }, homes) => {
+  const session = await withAccount(store, user.email, async ({ db }, workspaces) => {
     // The password may have been replaced while it was being tested.
     const current = await db.user.count({ where: { email: user.email, passwordHash: user.passwordHash } });
     const succeeded = matches && current > 0;
     const type = succeeded ? "session.signed_in" : "session.sign_in_failed";
-    logInEach(homes, { type, ...byPerson(user.email), data: { address: visitor.address } });
+    logInEach(workspaces, { type, ...byPerson(user.email), data: { address: visitor.address } });
     if (!succeeded) return null;
 
     return openSession(store, db, user.email, visitor);
@@ -85,8 +81,8 @@ export type SessionList = Awaited<ReturnType<typeof listSessions>>;
 /** Ends one of the person's own sessions. */
 export function endSession(store: Store, current: Session, input: unknown): Promise<void> {
   const { id } = parseInput(z.object({ id: z.uuid() }), input);
-  return withAccount(store, current.email, async ({ db }, homes) => {
+  return withAccount(store, current.email, async ({ db }, workspaces) => {
     const { count } = await db.session.deleteMany({ where: { id, email: current.email } });
-    if (count > 0) logInEach(homes, { type: "session.ended", ...byPerson(current.email), data: {} });
+    if (count > 0) logInEach(workspaces, { type: "session.ended", ...byPerson(current.email), data: {} });
   });
 }

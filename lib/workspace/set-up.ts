@@ -19,7 +19,7 @@ const setUpInput = z.object({ token: text, email, workspace: optional(name) });
  * Derived, so every node and every restart prints the same link. It dies with the first Admin, and one always
  * remains.
  */
-function setUpToken(store: Store): string {
+export function setUpToken(store: Store): string {
   return createHmac("sha256", deriveKey(store.secret, "set-up")).update(store.nonce).digest("hex").slice(0, 48);
 }
 

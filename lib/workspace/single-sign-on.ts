@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Actor, Person, Role } from "../core/actor";
-import type { NewEvent } from "../core/event";
+import type { Actor, Person, Role, Session } from "../core/actor";
+import type { Author } from "../core/event";
 import { email, name, parseInput } from "../core/fields";
 import { by } from "../core/lifecycle/draft";
 import { requirePermission } from "../core/permissions";
@@ -10,7 +10,7 @@ import type { Store } from "../store/store";
 import type { LockedWorkspace, Transaction } from "../store/write";
 import { byPerson, logInEach, withAccount } from "./account";
 import { addMembership } from "./members";
-import type { Session, Visitor } from "./sessions";
+import type { Visitor } from "./sessions";
 import { openSession } from "./sessions";
 
 const claimsSchema = z.object({
@@ -31,15 +31,15 @@ function identityFor(issuer: string, subject: string): string {
 /** An account has a password or an identity, never both: whoever chose the password may not be the address's owner. */
 async function linkIdentity(
   { db }: Transaction,
-  homes: LockedWorkspace[],
+  workspaces: LockedWorkspace[],
   address: string,
   identity: string,
-  author: Pick<NewEvent, "actor" | "door">,
+  author: Author,
 ): Promise<void> {
   await db.user.update({ where: { email: address }, data: { identity, passwordHash: null } });
   await db.session.deleteMany({ where: { email: address } });
   await db.link.deleteMany({ where: { email: address, role: null } });
-  logInEach(homes, { type: "member.linked", ...author, data: { email: address, identity: JSON.parse(identity) } });
+  logInEach(workspaces, { type: "member.linked", ...author, data: { email: address, identity: JSON.parse(identity) } });
 }
 
 /**
@@ -64,7 +64,7 @@ export async function signInWithProvider(store: Store, claims: unknown, visitor:
   return withAccount(
     store,
     address,
-    async (transaction, homes) => {
+    async (transaction, workspaces) => {
       const { db, lock } = transaction;
       const known = (await db.user.findUnique({ where: { email: address } }))?.identity;
       // The address has passed to someone else at the provider. The account has not.
@@ -81,13 +81,13 @@ export async function signInWithProvider(store: Store, claims: unknown, visitor:
           role: role as Role,
           credential: null,
         };
-        homes.push(await lock(workspaceId));
+        workspaces.push(await lock(workspaceId));
         await addMembership(await lock(workspaceId), person, address, person.role);
       }
-      if (homes.length === 0) return null;
+      if (workspaces.length === 0) return null;
 
-      if (!known) await linkIdentity(transaction, homes, address, identity, byPerson(address));
-      logInEach(homes, {
+      if (!known) await linkIdentity(transaction, workspaces, address, identity, byPerson(address));
+      logInEach(workspaces, {
         type: "session.signed_in",
         ...byPerson(address),
         data: { address: visitor.address, through: iss },
@@ -106,7 +106,7 @@ export async function setSubject(store: Store, actor: Actor, input: unknown): Pr
   const identity = identityFor(store.config.oidc.issuer, fields.subject);
   const holder = await store.read.user.findUnique({ where: { identity } });
   if (holder && holder.email !== fields.email) throw new Refusal("conflict", `That subject is ${holder.email}.`);
-  await withAccount(store, fields.email, (transaction, homes) =>
-    linkIdentity(transaction, homes, fields.email, identity, by(actor)),
+  await withAccount(store, fields.email, (transaction, workspaces) =>
+    linkIdentity(transaction, workspaces, fields.email, identity, by(actor)),
   );
 }

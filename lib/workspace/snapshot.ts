@@ -3,9 +3,9 @@ import type { Actor, AgentEntry, Role, Roster, Scope } from "../core/actor";
 import type { Authority } from "../core/policy/quorum";
 import type { Policy } from "../core/policy/rule";
 import { Refusal } from "../core/refusal";
-import { compilePolicy, NO_RULES } from "../core/settings/policy";
 import type { Db } from "../store/database";
 import { placeholders } from "../store/insert-rows";
+import { policyAt } from "../store/settings";
 import { perStore, type Store } from "../store/store";
 import type { LockedWorkspace } from "../store/write";
 
@@ -86,26 +86,19 @@ async function snapshotAt(store: Store, db: Db, { id: workspaceId, slug, version
     ...tokens.map(({ digest, email }) => [digest, { email }] as const),
   ]);
   const secrets = new Map((await db.secret.findMany({ where })).map(({ name, sealed }) => [name, sealed]));
-  const policy = await policyOf(db, workspaceId, cached?.policy);
+  const policy = await latestPolicy(store, db, workspaceId);
   const snapshot = { id: workspaceId, slug, version, roster, holders, policy, secrets };
   cacheOf(store).set(workspaceId, snapshot);
   return snapshot;
 }
 
-async function policyOf(db: Db, workspaceId: number, known: Policy = NO_RULES): Promise<Policy> {
+async function latestPolicy(store: Store, db: Db, workspaceId: number): Promise<Policy> {
   const latest = await db.settings.findFirst({
     where: { workspaceId },
     orderBy: { version: "desc" },
     select: { version: true },
   });
-  return policyAt(db, workspaceId, latest?.version ?? 0, known);
-}
-
-/** One version of the settings, compiled unless it is the one already `known`. */
-export async function policyAt(db: Db, workspaceId: number, version: number, known: Policy): Promise<Policy> {
-  if (version === known.version) return known;
-  const row = await db.settings.findUnique({ where: { workspaceId_version: { workspaceId, version } } });
-  return row ? compilePolicy(row.text, version) : NO_RULES;
+  return policyAt(store, db, workspaceId, latest?.version ?? 0);
 }
 
 /** The actor with the access that they have now, which may have changed since their request began. */

@@ -6,11 +6,11 @@ import { isObject } from "../../core/json/value";
 import { LIMITS } from "../../core/limits";
 import { requirePermission } from "../../core/permissions";
 import { refuseField } from "../../core/refusal";
-import { toolNameOf } from "../../core/settings/tool-names";
 import { checkArguments } from "../../core/targets/arguments";
 import { invokeCapability, listCapabilities } from "../../proposals/capabilities";
-import type { Loaded } from "../../proposals/present";
 import { envelopeAround, submitEnvelope } from "../../proposals/submit";
+import { toolNameOf } from "../../settings/tool-names";
+import type { Loaded } from "../../workspace/loaded";
 import type { ToolCall } from "./tool";
 
 const shorthand = openObject({

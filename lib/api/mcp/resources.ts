@@ -1,7 +1,7 @@
 import { unescape as unescapePath } from "node:querystring";
 import { whyForbidden } from "../../core/permissions";
+import { listProposals } from "../../inbox/list";
 import { getProposal } from "../../proposals/get";
-import { listProposals } from "../../proposals/list/list";
 import { getFile } from "../../workspace/files/read";
 import type { ToolCall } from "./tool";
 import { shown } from "./tool";

@@ -1,10 +1,10 @@
 import { expect } from "vitest";
-import { refund } from "@/e2e/support/envelopes.js";
-import { test } from "@/e2e/support/served";
-import { connectTracker } from "@/e2e/support/tracker";
-import { refusal } from "@/e2e/support/world";
 import { executeProposal } from "../../proposals/execute";
-import { timelineOf } from "../../proposals/present";
+import { refund } from "../../testing/envelopes.js";
+import { test } from "../../testing/served";
+import { connectTracker } from "../../testing/tracker";
+import { refusal } from "../../testing/world";
+import { timelineOf } from "../../views/present";
 
 test.for([{}, { versionNegotiation: { mode: "auto" } }])(
   "an agent goes round its whole loop, with %j",

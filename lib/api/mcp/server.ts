@@ -4,7 +4,7 @@ import type { JsonObject } from "../../core/json/value";
 import { whyForbidden } from "../../core/permissions";
 import type { Policy } from "../../core/policy/rule";
 import { Refusal } from "../../core/refusal";
-import { toolNameOf } from "../../core/settings/tool-names";
+import { toolNameOf } from "../../settings/tool-names";
 import { asRefusal } from "../../store/outage";
 import { recentSnapshot } from "../../workspace/snapshot";
 import { jsonSchemaOf } from "../json-schema";

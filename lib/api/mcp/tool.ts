@@ -3,9 +3,9 @@ import type { Actor, Agent } from "../../core/actor";
 import { id, parseInput } from "../../core/fields";
 import type { JsonObject } from "../../core/json/value";
 import type { Permission } from "../../core/permissions";
-import type { Loaded } from "../../proposals/present";
-import { present } from "../../proposals/present";
 import type { Store } from "../../store/store";
+import { present } from "../../views/present";
+import type { Loaded } from "../../workspace/loaded";
 
 export interface ToolCall {
   store: Store;

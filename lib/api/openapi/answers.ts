@@ -1,8 +1,11 @@
 import { z } from "zod";
 import { FOLDER_MODES } from "../../core/files/folders";
-import { EXECUTION_OUTCOMES, VERDICTS } from "../../core/lifecycle/proposal";
+import { EXECUTION_OUTCOMES } from "../../core/lifecycle/execution";
+import { VERDICTS } from "../../core/lifecycle/proposal";
 import { STATUSES } from "../../core/lifecycle/status";
 import { OUTCOMES } from "../../core/policy/outcome";
+import { AGENT_KIND } from "../../core/targets/fingerprint";
+import { TARGET_KINDS } from "../../targets/registry";
 
 // These describe answers and validate nothing, so a test checks real answers against them.
 
@@ -64,7 +67,7 @@ const proposal = summary.extend({
   changes: z.array(object),
   changes_source: z.enum(["agent", "target"]),
   changes_outdated: z.boolean(),
-  target_kind: z.enum(["agent", "sql", "http", "files", "inbox"]),
+  target_kind: z.enum([AGENT_KIND, ...Object.keys(TARGET_KINDS)]),
   evidence: z.array(object).describe("What the server read for itself."),
   drift: z.array(object).describe("The rows that made it stale."),
   runs_at: time.nullable().describe("When the server will run it unasked."),

@@ -2,10 +2,10 @@ import { readdirSync, readFileSync } from "node:fs";
 import { validate } from "@readme/openapi-parser";
 import Ajv from "ajv/dist/2020";
 import { expect } from "vitest";
-import { ROUTES } from "@/bin/server/generated/routes";
-import { refund } from "@/e2e/support/envelopes.js";
-import { client } from "@/e2e/support/installation.js";
-import { test } from "@/e2e/support/served";
+import { ROUTES } from "@/bin/generated/routes";
+import { client } from "../../testing/client.js";
+import { refund } from "../../testing/envelopes.js";
+import { test } from "../../testing/served";
 import { ANSWERS } from "./answers";
 
 const documentAt = async ({ url }, name) => (await fetch(`${url}/api/v1/${name}`)).json();

@@ -1,8 +1,9 @@
 import { envelopeSchema } from "../../core/envelope/schema";
 import { jsonSchemaOf } from "../json-schema";
+import type { Operation } from "../operation";
+import { operationsIn } from "../operation";
+import type { RouteTable } from "../route";
 import { ANSWERS } from "./answers";
-import type { Operation } from "./operations";
-import { OPERATIONS } from "./operations";
 
 const jsonOf = (schema: object) => ({ content: { "application/json": { schema } } });
 const named = (name: string) => jsonOf({ $ref: `#/components/schemas/${name}` });
@@ -10,7 +11,10 @@ const named = (name: string) => jsonOf({ $ref: `#/components/schemas/${name}` })
 const IDEMPOTENCY_KEY = { name: "Idempotency-Key", in: "header", schema: { type: "string" } };
 const EXPORT = { content: { "application/x-ndjson": {}, "text/csv": {} } };
 
-function describe(path: string, { id, summary, body, query, answer = "Proposal", creates, isOpen }: Operation) {
+function describe(
+  path: string,
+  { id, summary, body, query, answer = "Proposal", creates, takesIdempotencyKey, isOpen }: Operation,
+) {
   const content = answer === "export" ? EXPORT : named(answer);
   const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
     name,
@@ -26,7 +30,7 @@ function describe(path: string, { id, summary, body, query, answer = "Proposal",
   return {
     operationId: id,
     summary,
-    parameters: [...inPath, ...inQuery, ...(creates && id !== "undo" ? [IDEMPOTENCY_KEY] : [])],
+    parameters: [...inPath, ...inQuery, ...(takesIdempotencyKey ? [IDEMPOTENCY_KEY] : [])],
     ...(body && {
       requestBody: { required: true, ...(body === envelopeSchema ? named("Envelope") : jsonOf(jsonSchemaOf(body))) },
     }),
@@ -39,10 +43,9 @@ function describe(path: string, { id, summary, body, query, answer = "Proposal",
   };
 }
 
-export function openApiDocument(url: string) {
+export function openApiDocument(url: string, routes: RouteTable) {
   const paths: Record<string, object> = {};
-  for (const [call, operation] of Object.entries(OPERATIONS)) {
-    const [method = "", path = ""] = call.split(" ");
+  for (const { method, path, ...operation } of operationsIn(routes)) {
     paths[path] = { ...paths[path], [method.toLowerCase()]: describe(path, operation) };
   }
   const schemas = Object.entries({ Envelope: envelopeSchema, ...ANSWERS }).map(([name, schema]) => [

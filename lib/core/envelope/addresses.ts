@@ -1,6 +1,6 @@
 import { LIMITS } from "../limits";
 import { shorten } from "../text";
-import type { Envelope } from "./schema";
+import type { Envelope } from "./envelope";
 
 /** Where news of a revision goes. */
 export interface Addresses {

@@ -1,6 +1,6 @@
 import type { Agent } from "../actor";
 import { shortDigest } from "../digest";
-import type { Envelope } from "./schema";
+import type { Envelope } from "./envelope";
 
 const LONGEST_PLAIN_KEY = 120;
 

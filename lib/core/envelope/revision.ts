@@ -2,15 +2,17 @@ import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { sha256, shortDigest } from "../digest";
 import { parseInput } from "../fields";
-import { parseJson } from "../json/parse";
+import { FORMAT } from "../format";
+import { parseJson, parseStored } from "../json/parse";
 import { canonicalJson, stringifyJson } from "../json/stringify";
 import { isObject, type Json, type JsonObject } from "../json/value";
-import { LIMITS } from "../limits";
 import { Refusal } from "../refusal";
-import { executorOf, isRead, PLAN_TARGET, type Staging, withStagedChanges } from "../targets/staging";
-import type { Change } from "./changes";
+import { agentFingerprint } from "../targets/fingerprint";
+import { PLAN_TARGET, type Staging, withStagedChanges } from "../targets/staging";
+import type { Envelope } from "./envelope";
+import { readEnvelope } from "./envelope";
 import { planSchema } from "./plan";
-import { type Envelope, envelopeSchema } from "./schema";
+import { envelopeSchema } from "./schema";
 import { searchableIn } from "./searchable";
 import { touchedBy } from "./touch-keys";
 
@@ -28,28 +30,28 @@ export interface Binding {
 
 /** The part of a revision that is kept as text. */
 export interface RevisionContent {
+  format: number;
   id: string;
   envelope: string;
   changes: string;
   /** What the server read for itself while staging. */
   evidence: string;
-  /** A fingerprint of the target's configuration. */
+  /** The fingerprint of the target's settings when it was staged. */
   target: string;
   /** See `Staging`. Only its digest is hashed, since exports show what is hashed. */
   sealed: string | null;
 }
 
-export interface StagedRevision {
+export interface StagedRevision extends Pick<Staging, "outdated" | "files"> {
   hash: string;
   content: RevisionContent;
   envelope: Envelope;
-  outdated?: string | undefined;
   /** Worked out here, so that the writer need not while it holds the lock. */
   searchable: string;
   touches: string[];
 }
 
-export function readEnvelope(text: string): SentEnvelope {
+export function parseEnvelope(text: string): SentEnvelope {
   return checkEnvelope(parseJson(text), text.trim());
 }
 
@@ -59,20 +61,26 @@ export function checkEnvelope(json: Json, text = stringifyJson(json)): SentEnvel
       issues: [{ path: "", message: "Must be an object." }],
     });
   }
-  const envelope = parseInput(envelopeSchema, json);
-  if (envelope.target_system.name === PLAN_TARGET) parseInput(z.object({ plan: planSchema }), json);
-  return { text, json, envelope };
+  parseInput(envelopeSchema, json);
+  const sent = acceptedEnvelope(json, text);
+  if (sent.envelope.target_system.name === PLAN_TARGET) parseInput(z.object({ plan: planSchema }), json);
+  return sent;
+}
+
+/** For an envelope that has passed its checks before, which may have been looser than today's. */
+export function acceptedEnvelope(json: JsonObject, text = stringifyJson(json)): SentEnvelope {
+  return { text, json, envelope: readEnvelope(json) };
 }
 
 /** `target` is its fingerprint. With no `staging`, the changes are those that the agent stated. */
 export function stageRevision(
   sent: SentEnvelope,
   binding: Binding,
-  target = `agent:${sent.envelope.target_system.name}`,
+  target = agentFingerprint(sent.envelope.target_system.name),
   staging?: Staging,
 ): StagedRevision {
   const id = randomUUID();
-  const { changes = sent.envelope.changes ?? [], evidence = [], sealed = null, outdated } = staging ?? {};
+  const { changes = sent.envelope.changes ?? [], evidence = [], sealed = null, outdated, files } = staging ?? {};
   const envelope = staging
     ? {
         ...withStagedChanges(sent.envelope, changes),
@@ -83,6 +91,7 @@ export function stageRevision(
   return {
     hash: sha256(hashedText({ id, envelope: sent.json, changes, evidence, target }, sealed, binding)),
     content: {
+      format: FORMAT,
       id,
       envelope: sent.text,
       changes: stringifyJson(changes),
@@ -92,22 +101,10 @@ export function stageRevision(
     },
     envelope,
     outdated,
+    files,
     searchable: searchableIn(envelope, evidence),
     touches: touchedBy(changes, binding.tenant),
   };
-}
-
-/** A stored revision's envelope as rules see it. */
-export function envelopeForRules(content: Pick<RevisionContent, "envelope" | "changes" | "target">): Envelope {
-  const { envelope } = readEnvelope(content.envelope);
-  return isRead(executorOf(content.target))
-    ? withStagedChanges(envelope, parseStored(content.changes) as Change[])
-    : envelope;
-}
-
-/** What the server read may sit a few levels deeper than anything it would be sent. */
-export function parseStored(text: string): Json {
-  return parseJson(text, 2 * LIMITS.depth);
 }
 
 /** The exact text that a stored revision's hash was taken over. */
@@ -124,7 +121,10 @@ function hashedText(parts: JsonObject, sealed: string | null, { tenant, principa
   return canonicalJson({ ...parts, sealed: sealed && sha256(sealed), tenant, principal });
 }
 
-/** Equal for two envelopes in which one agent asks for the same thing, however they word it. */
+/**
+ * Equal for two envelopes in which one agent asks for the same thing, however they word it. It is stored, and
+ * compared with those of later envelopes, so a change to what goes into it needs a new format.
+ */
 export function fingerprintOf(envelope: Envelope, agent: string, { tenant, principal }: Binding): string {
   const { target_system: target, affected_record: record } = envelope;
   const rechecks = (envelope.state_rechecks ?? []).map((check) => JSON.stringify([check.condition, check.source]));

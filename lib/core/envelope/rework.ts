@@ -1,7 +1,7 @@
 import { sameJson } from "../json/stringify";
 import { isObject, type JsonObject } from "../json/value";
 import { refuseField } from "../refusal";
-import { checkEnvelope, type SentEnvelope } from "./revision";
+import { acceptedEnvelope, checkEnvelope, type SentEnvelope } from "./revision";
 
 export interface Reworked {
   sent: SentEnvelope;
@@ -31,12 +31,12 @@ export function rework(
   const diffOutdated =
     Boolean(before.changes?.length) &&
     (!after.changes?.length || (actionChanged && sameJson(after.changes, before.changes)));
-  if (diffOutdated) sent = checkEnvelope(without(sent.json, "changes"));
+  if (diffOutdated) sent = acceptedEnvelope(without(sent.json, "changes"));
 
   // The agent may have asked for a group's approval, and an Editor outside it cannot wave that away.
   const role = before.approval?.owner_role;
   if (role && role !== after.approval?.owner_role) {
-    sent = checkEnvelope({
+    sent = acceptedEnvelope({
       ...sent.json,
       approval: { ...(isObject(sent.json.approval) && sent.json.approval), owner_role: role },
     });
@@ -46,7 +46,7 @@ export function rework(
   const deadline = after.approval?.expires_at;
   const { approval } = sent.json;
   if (deadline !== undefined && deadline <= now && deadline === before.approval?.expires_at && isObject(approval)) {
-    sent = checkEnvelope({ ...sent.json, approval: without(approval, "expires_at") });
+    sent = acceptedEnvelope({ ...sent.json, approval: without(approval, "expires_at") });
   }
   return { sent, changed, diffOutdated };
 }

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { refund, refusal } from "@/e2e/support/world";
-import { readEnvelope } from "./revision";
+import { refund, refusal } from "../../testing/world";
+import { parseEnvelope } from "./revision";
 import { titleOf } from "./title";
 
-const read = (envelope) => readEnvelope(JSON.stringify(envelope)).envelope;
+const read = (envelope) => parseEnvelope(JSON.stringify(envelope)).envelope;
 
 const OPTIONAL = `schema_version proposal_id created_at actor goal summary reason confidence priority affected_record
   source_evidence risk_class policy_decision approval state_rechecks idempotency_key rollback log_destination changes
@@ -28,7 +28,7 @@ test.each([
 });
 
 test("case and outer spaces do not matter in words, and shorthands are read", () => {
-  const { envelope } = readEnvelope(`{"target_system": {"name": " Stripe ", "operation": "REFUND"}, "action": {},
+  const { envelope } = parseEnvelope(`{"target_system": {"name": " Stripe ", "operation": "REFUND"}, "action": {},
     "risk_class": "Sensitive ", "policy_decision": {"status": " DENY"}, "actor": "bot", "goal": "Be fair",
     "affected_record": {"id": 9007199254740993}, "idempotency_key": 7}`);
   expect(envelope).toMatchObject({
@@ -61,7 +61,7 @@ test.each([
 
 test.each(["action", "approval", "rollback"])("an exact number does not pass for the object %s", async (field) => {
   const text = JSON.stringify(refund({ [field]: "NUMBER" })).replace('"NUMBER"', "1.50");
-  expect((await refusal(() => readEnvelope(text))).issues[0].path).toBe(field);
+  expect((await refusal(() => parseEnvelope(text))).issues[0].path).toBe(field);
 });
 
 test("each limit is met exactly, and refused one past it", async () => {
@@ -88,4 +88,11 @@ test("with no summary, the title is made from the operation and the record", () 
     "Send email for order 5",
   );
   expect(titleOf(read(refund({ target_system })))).toBe("Send email in gmail");
+});
+
+test("a reason may have 10,000 characters, and no more", async () => {
+  const withReason = (length) =>
+    read({ target_system: { name: "a", operation: "b" }, action: {}, reason: "x".repeat(length) });
+  expect(withReason(10_000).reason).toHaveLength(10_000);
+  expect((await refusal(() => withReason(10_001))).issues).toMatchObject([{ path: "reason" }]);
 });

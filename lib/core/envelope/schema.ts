@@ -7,6 +7,7 @@ import {
   instant,
   jsonObject,
   listOf,
+  note,
   numberBetween,
   openObject,
   optional,
@@ -38,10 +39,7 @@ const evidence = shorthand("summary", {
   url: optional(text),
 });
 
-/**
- * Reads an envelope into the values that the server acts on. What is stored, hashed and handed to
- * the executor is the envelope as sent, never this output.
- */
+/** What a new envelope must look like. It only checks: `readEnvelope` gives the values. */
 export const envelopeSchema = closedObject({
   target_system: openObject({ name: word, operation: word }),
   action: jsonObject,
@@ -51,7 +49,7 @@ export const envelopeSchema = closedObject({
   actor: optional(shorthand("id", { type: optional(text), id: optional(id), skill: optional(text) })),
   goal: optional(shorthand("name", { id: optional(id), name: optional(text), owner: optional(text) })),
   summary: optional(text),
-  reason: optional(text),
+  reason: optional(note),
   confidence: optional(numberBetween(0, 100)),
   priority: optional(id),
   affected_record: optional(openObject({ type: optional(id), id: optional(id), name: optional(text) })),
@@ -78,5 +76,3 @@ export const envelopeSchema = closedObject({
   callback_url: optional(text.max(2_000, "At most 2,000 characters.").pipe(httpUrl)),
   metadata: optional(jsonObject),
 });
-
-export type Envelope = z.output<typeof envelopeSchema>;

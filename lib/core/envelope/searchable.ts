@@ -1,7 +1,7 @@
 import { stringifyJson } from "../json/stringify";
 import type { ReadEvidence } from "../targets/staging";
 import { storable } from "../text";
-import type { Envelope } from "./schema";
+import type { Envelope } from "./envelope";
 import { thingOf } from "./touched";
 
 const LONGEST = 200_000;

@@ -1,6 +1,6 @@
 import { PLAN_TARGET } from "../targets/staging";
 import { sentenceCase, shorten } from "../text";
-import type { Envelope } from "./schema";
+import type { Envelope } from "./envelope";
 
 const TITLE_LENGTH = 200;
 

@@ -1,4 +1,3 @@
-import type { Rule } from "../policy/rule";
 import { foldersOf, keyOf } from "./path";
 
 export const FOLDER_MODES = ["direct", "propose", "locked"] as const;
@@ -27,26 +26,4 @@ export function modeOf(folders: Folders, path: string): FolderMode {
   // A file with the name of a direct folder would block that folder.
   const own = folders.get(key) === "direct" ? undefined : folders.get(key);
   return own ?? inherited.findLast(Boolean) ?? folders.get("") ?? "propose";
-}
-
-/** An ordinary allow rule, so that any stricter rule or claim still holds a direct write back. */
-export function directFolderRule(folders: Folders): Rule {
-  return {
-    name: "direct-folder",
-    outcome: "allow",
-    reason: "The folder is direct, and the key may write to it.",
-    when: null,
-    readsClaims: false,
-    settles: true,
-    matches: ({ envelope: { changes = [] }, writesFiles = false }) =>
-      writesFiles && changes.every((change) => change.kind === "file" && modeOf(folders, change.path) === "direct"),
-    risk: null,
-    approvers: [],
-    approvals: 0,
-    independent: false,
-    expiresIn: null,
-    escalation: null,
-    rechecks: [],
-    limit: null,
-  };
 }

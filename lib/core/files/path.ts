@@ -9,7 +9,7 @@ export function keyOf(path: string): string {
   return path.toLowerCase().toUpperCase().toLowerCase().replaceAll("ς", "σ").normalize("NFKC");
 }
 
-function tidy(spelling: string): string | { problem: string } {
+export function tidyPath(spelling: string): string | { problem: string } {
   const plain = spelling.normalize("NFKC").trim();
   if (INVISIBLE.test(plain)) return { problem: "A path cannot hold control or invisible characters." };
 
@@ -30,7 +30,7 @@ function tidy(spelling: string): string | { problem: string } {
 export const anyPath = text
   .max(LONGEST, "A path may be at most 1,000 bytes.")
   .transform((spelling, context) => {
-    const path = tidy(spelling);
+    const path = tidyPath(spelling);
     if (typeof path === "string") return path;
     context.addIssue({ code: "custom", message: path.problem });
     return z.NEVER;

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { refusal } from "@/e2e/support/world";
+import { refusal } from "../../testing/world";
 import { differences, withValueAt } from "./leaves";
 import { parseJson } from "./parse";
 import { canonicalJson, indentedJson, stringifyJson } from "./stringify";

@@ -16,6 +16,11 @@ export function parseJson(text: string, maxDepth: number = LIMITS.depth): Json {
   return new Parser(text, maxDepth).document();
 }
 
+/** For text that the server wrote. It wraps and nests what it is sent, so the limit on input does not apply. */
+export function parseStored(text: string): Json {
+  return parseJson(text, 4 * LIMITS.depth);
+}
+
 class Parser {
   private at = 0;
   private readonly path: (string | number)[] = [];

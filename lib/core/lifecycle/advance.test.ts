@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { policyOf } from "../../testing/policy";
 import { checkEnvelope, stageRevision } from "../envelope/revision";
 import { NOTHING_SPENT } from "../policy/budget";
-import { compilePolicy } from "../settings/policy";
+import { agentFingerprint } from "../targets/fingerprint";
 import { DAY, HOUR, MINUTE } from "../time";
 import { advance } from "./advance";
 import { open } from "./submit";
@@ -17,7 +18,7 @@ const SETTINGS = [
   { rules: [], needs: () => 1 },
   { rules: [SMALL, LARGE], needs: (amount) => (amount <= 10 ? 0 : amount > 100 ? 2 : 1) },
   { rules: [{ name: "stop", when: "action.amount > 10", outcome: "deny" }], needs: (amount) => (amount > 10 ? 99 : 1) },
-].map(({ rules, needs }) => ({ policy: compilePolicy(JSON.stringify({ rules }), 0), needs }));
+].map(({ rules, needs }) => ({ policy: policyOf({ rules }), needs }));
 
 const CLAIMS = [
   { fields: {}, atLeast: 0 },
@@ -103,7 +104,8 @@ function run(first, settingsIndex, script, reached) {
     roster: { members, agents },
     policy: { ...settings.policy, version },
     budgets: () => NOTHING_SPENT,
-    envelope: revision.envelope,
+    targetFingerprint: agentFingerprint,
+    stored: { envelope: revision.envelope, targetFingerprint: agentFingerprint("stripe") },
   });
   let { proposal } = open(1, actorOf("bot"), { staged: revision, key: null, fingerprint: "" }, undefined, context());
   let [mayHaveRun, hasRun, personStepped] = [false, false, false];
@@ -159,7 +161,7 @@ function run(first, settingsIndex, script, reached) {
       expect(mayHaveRun || hasRun, "promise 3: it may have run twice").toBe(false);
       expect(now - revision.at, "promise 4: it ran late").toBeLessThan(7 * DAY);
       expect(next.attests, "promise 4: a re-check had not passed").toBe(true);
-      if (mayHaveRun === false && before.attempts.length > 0) reached.add("second attempt");
+      if (mayHaveRun === false && before.execution.attempts.length > 0) reached.add("second attempt");
       mayHaveRun = true;
     }
     if (happened("failed") || (happened("resolved") && next.outcome === "failed")) mayHaveRun = false;

@@ -1,7 +1,7 @@
 import type { Actor } from "../actor";
 import { LIMITS } from "../limits";
 import { Refusal } from "../refusal";
-import { catchUp } from "./catch-up";
+import { catchUp, needsReclassifying } from "./catch-up";
 import { type Claim, claim } from "./claim";
 import { type Decide, decide } from "./decide";
 import { by, type Context, Draft } from "./draft";
@@ -66,6 +66,13 @@ export function advance(proposal: Proposal, actor: Actor, command: Command, cont
   } finally {
     markCallback(draft, proposal);
   }
+}
+
+/** Whether `advance` will ask its context for `stored`. */
+export function needsStoredFacts(proposal: Proposal, command: Command["type"], context: Context): boolean {
+  if (command === "restored") return false;
+  if (command === "resend") return proposal.policy.version !== context.policy.version;
+  return command === "settle" || needsReclassifying(proposal, context);
 }
 
 type Commands = { [One in Command as One["type"]]: One };

@@ -6,13 +6,17 @@ import type { Approval, Proposal } from "./proposal";
 type Vote = Pick<Approval, "by" | "generation">;
 
 /** As much of a proposal as decides whose approval counts. */
-export interface Ballot<One extends Vote = Vote> extends Parties {
+export interface ApprovalState<One extends Vote = Vote> extends Parties {
   approvals: One[];
   policy: { quorums: Quorum[] };
 }
 
 /** The approvals that count toward a quorum, given who holds which role today. */
-export function countedToward<One extends Vote>(quorum: Quorum, proposal: Ballot<One>, authority: Authority): One[] {
+export function countedToward<One extends Vote>(
+  quorum: Quorum,
+  proposal: ApprovalState<One>,
+  authority: Authority,
+): One[] {
   return proposal.approvals.filter(
     ({ by, generation }) =>
       whyNotCounted(by, quorum, proposal, authority) === null &&
@@ -32,7 +36,7 @@ export function standingApprovals(proposal: Proposal, authority: Authority): App
 }
 
 /** Whether this person's approval would bring a pending proposal closer to running. */
-export function awaits(proposal: Ballot, email: string, authority: Authority): boolean {
+export function awaits(proposal: ApprovalState, email: string, authority: Authority): boolean {
   const person = { type: "user", email } as const;
   return proposal.policy.quorums.some((quorum) => {
     const given = countedToward(quorum, proposal, authority);

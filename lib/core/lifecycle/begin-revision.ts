@@ -1,21 +1,19 @@
 import { addressesIn } from "../envelope/addresses";
+import type { Envelope } from "../envelope/envelope";
 import { priorityRank } from "../envelope/priority";
 import type { StagedRevision } from "../envelope/revision";
-import type { Envelope } from "../envelope/schema";
 import { recordLabel, titleOf } from "../envelope/title";
-import { thingOf } from "../envelope/touched";
-import type { JsonObject } from "../json/value";
+import type { ClassificationData } from "../event-data";
 import { LIMITS } from "../limits";
 import { statedRechecks } from "../policy/answerable";
 import type { Charge } from "../policy/budget";
 import type { Classification } from "../policy/classify";
 import { classify } from "../policy/classify";
-import type { Facts } from "../policy/rule";
+import type { Facts, Policy } from "../policy/rule";
 import { Refusal, refuseField } from "../refusal";
 import { callbackFor } from "../settings/callbacks";
-import { commitOf } from "../targets/commit";
-import { targetFingerprint } from "../targets/fingerprint";
-import { executorOf } from "../targets/staging";
+import { commitOf, mayUse } from "../targets/commit";
+import { kindIn } from "../targets/fingerprint";
 import { shorten, storable } from "../text";
 import { iso } from "../time";
 import { BY_SYSTEM, byRule, type Context, type Draft } from "./draft";
@@ -24,14 +22,26 @@ import type { Proposal, RevisionHead } from "./proposal";
 type Lineage = Pick<RevisionHead, "number" | "edited" | "diffOutdated">;
 type Origin = Pick<Proposal, "agent" | "tenant" | "personOnly">;
 
-export function factsOf(envelope: Envelope, { agent, tenant }: Origin, lineage: Lineage, { roster }: Context): Facts {
+export function factsOf(
+  envelope: Envelope,
+  { agent, tenant }: Origin,
+  { diffOutdated, isRead }: Pick<RevisionHead, "diffOutdated" | "isRead">,
+  { roster }: Context,
+): Facts {
   const writesFiles = roster.agents.get(agent.name)?.scopes.includes("files:write") ?? false;
-  return { envelope, agent: agent.name, tenant, diffOutdated: lineage.diffOutdated, writesFiles };
+  return { envelope, agent: agent.name, tenant, isRead, diffOutdated, writesFiles };
+}
+
+/** A person's undo rests on no key, so a capability's list of agents does not bind it. */
+export function whyAgentMayNot({ agent }: Origin, target: string, operation: string, policy: Policy): string | null {
+  const capability = policy.capabilities.get(operation);
+  const isBarred = capability?.target === target && agent.generation !== null && !mayUse(capability, agent.name);
+  return isBarred ? `This agent may not use ${operation}.` : null;
 }
 
 /** The state that every revision starts from, the first included: classified afresh, with no approvals. */
 export function beginRevision(
-  { hash, envelope, content }: StagedRevision,
+  { hash, envelope, content, files }: StagedRevision,
   lineage: Lineage,
   origin: Origin,
   context: Context,
@@ -44,17 +54,20 @@ export function beginRevision(
       `Already past: the server's time is ${iso(now)}. Send a later time, or none.`,
     );
   }
-  if (content.target !== targetFingerprint(policy, envelope.target_system.name, envelope.target_system.operation)) {
+  const { name: target, operation } = envelope.target_system;
+  if (content.target !== context.targetFingerprint(target, operation)) {
     throw new Refusal("unavailable", "The settings changed while this was being staged. Send it again.");
   }
+  const barred = whyAgentMayNot(origin, target, operation, policy);
+  if (barred) throw new Refusal("forbidden", barred);
   // Accepting an address that is never called would leave a workflow waiting for good.
   if (envelope.callback_url && !callbackFor(policy, envelope.callback_url)) {
     throw refuseField("callback_url", "It lies under no prefix that the settings list in callbacks.");
   }
 
-  const facts = factsOf(envelope, origin, lineage, context);
+  const isRead = content.sealed !== null;
+  const facts = factsOf(envelope, origin, { ...lineage, isRead }, context);
   const goal = envelope.goal?.name ?? envelope.goal?.id;
-  const executor = executorOf(content.target);
 
   const { classification, charges } = classify(facts, policy, { budgets, personOnly: origin.personOnly, charged: [] });
   const revision: RevisionHead = {
@@ -64,10 +77,10 @@ export function beginRevision(
     hash,
     createdAt: now,
     // The agent's summary described its own action, and may quote a value that has since been changed.
-    title: titleOf(envelope) + (lineage.edited && content.sealed === null ? " (edited)" : ""),
-    operation: envelope.target_system.operation,
-    executor,
-    target: content.target,
+    title: titleOf(envelope) + (lineage.edited && !isRead ? " (edited)" : ""),
+    operation,
+    kind: kindIn(content.target),
+    isRead,
     record: recordLabel(envelope),
     recordId: envelope.affected_record?.id ?? null,
     evidenceCount: envelope.source_evidence?.length ?? 0,
@@ -76,7 +89,7 @@ export function beginRevision(
     reversible: envelope.rollback?.reversible ?? null,
     expiresAt: statedExpiry,
     rechecks: statedRechecks(envelope),
-    files: executor === "files" ? envelope.changes?.flatMap((change) => thingOf(change)?.id ?? []) : undefined,
+    files,
     ...addressesIn(envelope),
   };
   const state = {
@@ -90,14 +103,13 @@ export function beginRevision(
     approvals: [],
     decision: null,
     checks: [],
-    runAt: null,
     driftHash: null,
   } satisfies Partial<Proposal>;
   return { state, charges };
 }
 
 /** What the log says about a classification. */
-export function describePolicy({ policy, expiresAt }: Proposal): JsonObject {
+export function describePolicy({ policy, expiresAt }: Proposal): ClassificationData {
   return {
     policy: policy.outcome,
     rules: policy.rules.map((rule) => rule.name),
@@ -127,7 +139,8 @@ export function applyOutcome(draft: Draft, charges: Charge[], outdated?: string)
 
 /** Has the server execute an approved proposal, if its target is the server's and waits for no call. */
 export function runUnlessManual(draft: Draft): void {
-  if (commitOf(draft.proposal, draft.context.policy) === "auto") draft.update({ runAt: draft.context.now });
+  if (commitOf(draft.proposal, draft.context.policy) !== "auto") return;
+  draft.schedule({ type: "start", at: draft.context.now, blockedBy: null });
 }
 
 /** Denies the proposal or sends it back, if that is what its policy says. */

@@ -1,11 +1,10 @@
-import { classify } from "../policy/classify";
-import { targetFingerprint } from "../targets/fingerprint";
 import { iso } from "../time";
 import { quorumsAreMet, standingApprovals } from "./approvals";
-import { describePolicy, factsOf, pay, turnBack } from "./begin-revision";
+import { turnBack } from "./begin-revision";
 import { BY_SYSTEM, type Context, type Draft } from "./draft";
-import { personOnlyBecause } from "./keep-with-people";
-import { currentAttempt, isApprovedPlan, type Proposal, reminderAt } from "./proposal";
+import { currentAttempt } from "./execution";
+import { isApprovedPlan, type Proposal, reminderAt, runsOnServer } from "./proposal";
+import { reclassify, whyRetargeted } from "./reclassify";
 import { canMove, isAwaitingExecution } from "./status";
 
 /**
@@ -17,7 +16,7 @@ export function catchUp(draft: Draft): void {
   expire(draft);
   staleIfRevoked(draft);
   staleIfRetargeted(draft);
-  reclassify(draft);
+  applyNewSettings(draft);
   escalate(draft);
   reopenOnShortfall(draft);
   remind(draft);
@@ -29,7 +28,7 @@ export function needsReclassifying(proposal: Proposal, { policy }: Pick<Context,
 
 /** Only an agent's. The server learns what became of its own attempts from the target. */
 function lapseLease(draft: Draft): void {
-  if (draft.proposal.revision.executor !== "agent") return;
+  if (runsOnServer(draft.proposal)) return;
   const attempt = currentAttempt(draft.proposal);
   if (draft.proposal.status !== "executing" || !attempt || draft.context.now < attempt.leaseUntil) return;
   draft.move("unknown", "proposal.unknown", BY_SYSTEM, { reason: "The lease lapsed with no result." });
@@ -53,38 +52,15 @@ function staleIfRevoked(draft: Draft): void {
 }
 
 function staleIfRetargeted(draft: Draft): void {
-  const { proposal, context } = draft;
-  if (!needsReclassifying(proposal, context)) return;
-  if (proposal.revision.target === targetFingerprint(context.policy, proposal.target, proposal.revision.operation)) {
-    return;
-  }
-  draft.move("stale", "proposal.stale", BY_SYSTEM, { reason: "Its target or capability has changed in the settings." });
+  const reason = needsReclassifying(draft.proposal, draft.context) && whyRetargeted(draft);
+  if (reason) draft.move("stale", "proposal.stale", BY_SYSTEM, { reason });
 }
 
-/** New settings tighten what is open. They never approve what was waiting, nor extend an expiry. */
-function reclassify(draft: Draft): void {
-  const { proposal: before, context } = draft;
-  if (!needsReclassifying(before, context)) return;
-  if (!context.envelope) throw new Error(`Proposal ${before.id} needs its envelope to be classified again`);
-
-  const facts = factsOf(context.envelope, before, before.revision, context);
-  const circumstances = { budgets: context.budgets, personOnly: before.personOnly, charged: before.charged };
-  let { classification: policy, charges } = classify(facts, context.policy, circumstances);
-  if (policy.outcome === "allow" && before.decision?.by.type !== "rule") {
-    const personOnly = personOnlyBecause("It arrived before the rule that would allow it");
-    ({ classification: policy, charges } = classify(facts, context.policy, { ...circumstances, personOnly }));
-  }
-  for (const { rule, escalation } of policy.quorums) {
-    const earlier = before.policy.quorums.find((quorum) => quorum.rule === rule)?.escalation;
-    if (escalation && earlier?.reached) escalation.reached = true;
-  }
-
-  pay(draft, charges);
-  if (policy.outcome === "allow" && policy.settledBy.length === 0) draft.update({ runAt: null });
-  draft.update({ policy, expiresAt: Math.min(before.expiresAt, before.revision.createdAt + policy.expiresIn) });
-  if (JSON.stringify({ ...policy, version: 0 }) !== JSON.stringify({ ...before.policy, version: 0 })) {
-    draft.record("proposal.reclassified", BY_SYSTEM, { ...describePolicy(draft.proposal), reason: policy.reason });
-  }
+function applyNewSettings(draft: Draft): void {
+  if (!needsReclassifying(draft.proposal, draft.context)) return;
+  reclassify(draft);
+  const { outcome, settledBy } = draft.proposal.policy;
+  if (outcome === "allow" && settledBy.length === 0) draft.schedule(null);
   turnBack(draft);
   expire(draft);
 }

@@ -2,9 +2,12 @@ import { type Actor, identityOf, sameIdentity } from "../actor";
 import { Refusal } from "../refusal";
 import { iso, SECOND } from "../time";
 import { by, type Draft } from "./draft";
+import type { Attempt } from "./execution";
+import { currentAttempt, successOf } from "./execution";
+import type { Finding } from "./finding";
 import { alreadyExecuted, refuse, refuseForStatus, requireHash, requireOwnership } from "./guards";
-import { type Attempt, currentAttempt, type Proposal, successOf } from "./proposal";
-import { type Finding, rechecksOf, recordFindings } from "./rechecks";
+import { type Proposal, runsOnServer } from "./proposal";
+import { rechecksOf, recordFindings } from "./rechecks";
 import { withinTenant } from "./visibility";
 
 export interface Claim {
@@ -24,7 +27,7 @@ export function requireExecutor(actor: Actor, proposal: Proposal): void {
 }
 
 export function requireExecutedBy(who: "agent" | "server", proposal: Proposal): void {
-  if ((proposal.revision.executor === "agent") === (who === "agent")) return;
+  if (runsOnServer(proposal) === (who === "server")) return;
   const instead =
     who === "agent"
       ? "The server executes this target. Call execute instead."
@@ -83,7 +86,7 @@ export function claim(draft: Draft, actor: Actor, command: Claim): void {
     report: null,
     resolution: null,
   };
-  draft.update({ attempts: [...proposal.attempts, attempt] });
+  draft.addAttempt(attempt);
   draft.move("executing", "proposal.claimed", by(actor), { lease_until: iso(attempt.leaseUntil), ...evidence });
 }
 

@@ -1,4 +1,5 @@
 import { type Actor, identityOf, nameOf, sameIdentity } from "../actor";
+import type { DecisionData } from "../event-data";
 import { whyForbidden } from "../permissions";
 import { whyCautious } from "../policy/caution";
 import { type Authority, whyNotCounted } from "../policy/quorum";
@@ -50,7 +51,6 @@ export function decide(draft: Draft, actor: Actor, { verdict, hash, reason, inBu
       : whyCautious({ ...proposal.policy, ...proposal.revision }));
   if (caution) throw refuse(proposal, "forbidden", `${caution} Approve it from its card.`);
 
-  const logged = draft.events.length;
   const decision: Decision = {
     verdict,
     reason: reason ?? null,
@@ -58,11 +58,13 @@ export function decide(draft: Draft, actor: Actor, { verdict, hash, reason, inBu
     by: identityOf(actor),
     door: actor.door,
   };
-  if (verdict === "approve") approve(draft, actor, decision);
-  else if (!repeats(proposal, decision)) STOPS[verdict](draft, actor, decision);
-
-  const waited = proposal.status === "pending" && { waited_ms: context.now - proposal.revision.createdAt };
-  Object.assign(draft.events[logged]?.data ?? {}, waited, inBulk && { in_bulk: true });
+  const data: DecisionData = {
+    reason: decision.reason,
+    ...(proposal.status === "pending" && { waited_ms: context.now - proposal.revision.createdAt }),
+    ...(inBulk && { in_bulk: true }),
+  };
+  if (verdict === "approve") approve(draft, actor, decision, data);
+  else if (!repeats(proposal, decision)) STOPS[verdict](draft, actor, decision, data);
 }
 
 function repeats({ decision: last, status }: Proposal, decision: Decision): boolean {
@@ -71,7 +73,7 @@ function repeats({ decision: last, status }: Proposal, decision: Decision): bool
   return stillHolds && last?.verdict === decision.verdict && sameIdentity(last.by, decision.by);
 }
 
-function approve(draft: Draft, actor: Actor, decision: Decision): void {
+function approve(draft: Draft, actor: Actor, decision: Decision, data: DecisionData): void {
   const { proposal, context } = draft;
   const isOwn = (approval: Decision) => sameIdentity(approval.by, decision.by);
   if (proposal.status !== "pending") {
@@ -90,34 +92,34 @@ function approve(draft: Draft, actor: Actor, decision: Decision): void {
   if (quorumsAreMet(draft.proposal, context)) {
     const approvers = draft.proposal.approvals.map((approval) => nameOf(approval.by));
     draft.update({ decision });
-    draft.move("approved", "proposal.approved", by(actor), { reason: decision.reason, approvers });
+    draft.move("approved", "proposal.approved", by(actor), { ...data, approvers });
     runUnlessManual(draft);
   } else {
     draft.update({ decision: null });
-    draft.record("proposal.approval_added", by(actor), { reason: decision.reason });
+    draft.record("proposal.approval_added", by(actor), data);
   }
 }
 
-type Stop = (draft: Draft, actor: Actor, decision: Decision) => void;
+type Stop = (draft: Draft, actor: Actor, decision: Decision, data: DecisionData) => void;
 
 const STOPS: Record<Exclude<Verdict, "approve">, Stop> = {
-  reject(draft, actor, decision) {
+  reject(draft, actor, decision, data) {
     if (!canMove(draft.proposal.status, "rejected")) throw refuseForStatus(draft.proposal);
     draft.update({ decision });
-    draft.move("rejected", "proposal.rejected", by(actor), { reason: decision.reason });
+    draft.move("rejected", "proposal.rejected", by(actor), data);
   },
 
-  request_changes(draft, actor, decision) {
+  request_changes(draft, actor, decision, data) {
     if (!canMove(draft.proposal.status, "needs_revision")) throw refuseForStatus(draft.proposal);
     if (actor.type === "user") keepWithPeople(draft, "A reviewer asked for changes");
     draft.update({ decision, approvals: [] });
     draft.move("needs_revision", "proposal.changes_requested", by(actor), {
-      reason: decision.reason,
+      ...data,
       operation: draft.proposal.revision.operation,
     });
   },
 
-  revoke(draft, actor, decision) {
+  revoke(draft, actor, decision, data) {
     const { status, approvals } = draft.proposal;
     const others = approvals.filter((approval) => !sameIdentity(approval.by, decision.by));
     const hasOwn = others.length < approvals.length;
@@ -129,7 +131,7 @@ const STOPS: Record<Exclude<Verdict, "approve">, Stop> = {
     draft.update({ decision, approvals: hasOwn ? others : [] });
     if (actor.type === "user") keepWithPeople(draft, "A reviewer revoked an approval");
     if (status === "approved") {
-      draft.move("pending", "proposal.approval_revoked", by(actor), { reason: decision.reason });
-    } else draft.record("proposal.approval_revoked", by(actor), { reason: decision.reason });
+      draft.move("pending", "proposal.approval_revoked", by(actor), data);
+    } else draft.record("proposal.approval_revoked", by(actor), data);
   },
 };

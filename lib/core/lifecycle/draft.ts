@@ -1,11 +1,13 @@
-import { type Actor, type Identity, identityOf, SYSTEM } from "../actor";
+import { type Actor, identityOf, SYSTEM } from "../actor";
 import { sha256 } from "../digest";
-import type { Envelope } from "../envelope/schema";
-import type { Content, NewEvent, ProposalEventType } from "../event";
+import type { Envelope } from "../envelope/envelope";
+import type { Author, Content, NewEvent } from "../event";
+import type { ProposalEventData, ProposalEventType } from "../event-data";
 import { canonicalJson } from "../json/stringify";
-import type { Json, JsonObject } from "../json/value";
+import type { Json } from "../json/value";
 import type { Budgets, Charge } from "../policy/budget";
 import type { Authority } from "../policy/quorum";
+import type { Attempt, Execution, ServerStep } from "./execution";
 import type { Proposal } from "./proposal";
 import { canMove, type Status } from "./status";
 
@@ -13,11 +15,17 @@ import { canMove, type Status } from "./status";
 export interface Context extends Authority {
   now: number;
   budgets: Budgets;
-  /** The current revision's envelope. Needed only to classify it again. */
-  envelope?: Envelope;
+  /** Stands for what running an operation would do under today's settings. */
+  targetFingerprint(target: string, operation: string): string;
+  /** Of the current revision. Needed only to classify it again, and null when the store is damaged. */
+  stored?: StoredFacts | null;
 }
 
-export type Author = Pick<NewEvent, "actor" | "door">;
+export interface StoredFacts {
+  envelope: Envelope;
+  /** Under the settings that last classified the proposal. */
+  targetFingerprint: string;
+}
 
 export const BY_SYSTEM: Author = { actor: SYSTEM, door: null };
 
@@ -25,7 +33,7 @@ export function by(actor: Actor): Author {
   return { actor: identityOf(actor), door: actor.door };
 }
 
-export function byRule(name: string): Author & { actor: Identity } {
+export function byRule(name: string): Author {
   return { actor: { type: "rule", name }, door: null };
 }
 
@@ -35,7 +43,7 @@ export function byTarget(name: string): Author {
 
 /** A proposal's next state and what explains it. The proposal that it started from is never changed. */
 export class Draft {
-  readonly events: NewEvent[] = [];
+  readonly events: NewEvent<ProposalEventType>[] = [];
   readonly contents: Content[] = [];
   readonly charges: Charge[] = [];
 
@@ -48,17 +56,36 @@ export class Draft {
     this.proposal = { ...this.proposal, ...fields };
   }
 
-  record(type: ProposalEventType, author: Author, data: JsonObject = {}): void {
+  updateExecution(fields: Partial<Execution>): void {
+    this.update({ execution: { ...this.proposal.execution, ...fields } });
+  }
+
+  /** Says what the server does next, or that it does nothing. */
+  schedule(next: ServerStep | null): void {
+    this.updateExecution({ next });
+  }
+
+  addAttempt(attempt: Attempt): void {
+    this.updateExecution({ attempts: [...this.proposal.execution.attempts, attempt] });
+  }
+
+  record<Type extends ProposalEventType>(type: Type, author: Author, data: ProposalEventData[Type]): void {
     this.update({ updatedAt: this.context.now });
     const { id, tenant, status, revision } = this.proposal;
     const about = { revision: revision.number, hash: revision.hash, title: revision.title, status };
-    this.events.push({ type, ...author, proposal: id, tenant, data: { ...about, ...data } });
+    const event = { type, ...author, proposal: id, tenant, data: { ...about, ...data } };
+    this.events.push(event as NewEvent<ProposalEventType>);
   }
 
-  move(status: Status, type: ProposalEventType, author: Author, data: JsonObject = {}): void {
+  move<Type extends ProposalEventType>(
+    status: Status,
+    type: Type,
+    author: Author,
+    data: ProposalEventData[Type],
+  ): void {
     if (!canMove(this.proposal.status, status)) throw new Error(`No move from ${this.proposal.status} to ${status}`);
-    this.update({ status, note: typeof data.reason === "string" ? data.reason : null });
-    if (!["approved", "executing", "unknown"].includes(status)) this.update({ runAt: null });
+    this.update({ status, note: "reason" in data ? data.reason : null });
+    if (!["approved", "executing", "unknown"].includes(status)) this.schedule(null);
     this.record(type, author, data);
   }
 
@@ -69,4 +96,9 @@ export class Draft {
     this.contents.push({ hash, text });
     return hash;
   }
+}
+
+export function storedFactsOf({ proposal, context }: Draft): StoredFacts {
+  if (!context.stored) throw new Error(`Proposal ${proposal.id} needs its envelope to be classified again`);
+  return context.stored;
 }

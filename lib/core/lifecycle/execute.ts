@@ -1,14 +1,17 @@
 import { type Actor, identityOf } from "../actor";
+import type { Author } from "../event";
 import { classify } from "../policy/classify";
 import type { Drift } from "../targets/staging";
 import { iso } from "../time";
 import { applyOutcome, factsOf } from "./begin-revision";
 import { refuseToExecute, requireExecutor } from "./claim";
-import { type Author, BY_SYSTEM, by, type Draft } from "./draft";
-import { goStale, nextLook } from "./finish";
+import { BY_SYSTEM, by, type Draft, storedFactsOf } from "./draft";
+import type { Attempt } from "./execution";
+import { successOf } from "./execution";
+import type { Finding } from "./finding";
+import { goStale, retryAt } from "./finish";
 import { refuse, requireHash } from "./guards";
-import { type Attempt, successOf } from "./proposal";
-import { type Finding, recordFindings } from "./rechecks";
+import { recordFindings } from "./rechecks";
 import { isAwaitingExecution } from "./status";
 
 export interface Start {
@@ -48,7 +51,8 @@ export function start(draft: Draft, actor: Actor, { hash, claimId, settingsVersi
   const { proposal, context } = draft;
   if (actor.type !== "system") requireExecutor(actor, proposal);
   requireHash(proposal, hash);
-  const mayRun = proposal.status === "approved" && (actor.type !== "system" || proposal.runAt !== null);
+  const { next, tries } = proposal.execution;
+  const mayRun = proposal.status === "approved" && (actor.type !== "system" || next !== null);
   if (!mayRun || successOf(proposal)) throw refuseToExecute(proposal);
   if (settingsVersion !== context.policy.version) {
     throw refuse(proposal, "unavailable", "The settings have just changed. Try again.");
@@ -63,9 +67,10 @@ export function start(draft: Draft, actor: Actor, { hash, claimId, settingsVersi
     leaseUntil: context.now + lease,
     report: null,
     resolution: null,
-    resumes: proposal.runAt !== null,
+    resumes: next !== null,
   };
-  draft.update({ attempts: [...proposal.attempts, attempt], tries: proposal.tries + 1, runAt: attempt.leaseUntil });
+  draft.addAttempt(attempt);
+  draft.updateExecution({ tries: tries + 1, next: { type: "lease_ends", at: attempt.leaseUntil } });
   draft.move("executing", "proposal.claimed", authorOf(actor), {
     lease_until: iso(attempt.leaseUntil),
     ...recordFindings(draft, findings),
@@ -77,10 +82,11 @@ export function start(draft: Draft, actor: Actor, { hash, claimId, settingsVersi
  * the log.
  */
 export function defer(draft: Draft, _actor: Actor, { hash, reason }: Defer): void {
-  const { status, runAt, revision, note } = draft.proposal;
-  if (status !== "approved" || runAt === null || hash !== revision.hash) return;
-  draft.update({ runAt: nextLook(draft), note: reason });
-  if (note !== reason) draft.record("proposal.deferred", BY_SYSTEM, { reason });
+  const { execution, revision } = draft.proposal;
+  if (execution.next?.type !== "start" || hash !== revision.hash) return;
+  draft.update({ note: reason });
+  draft.schedule({ type: "start", at: retryAt(draft, "start"), blockedBy: reason });
+  if (execution.next.blockedBy !== reason) draft.record("proposal.deferred", BY_SYSTEM, { reason });
 }
 
 /** Records re-checks that the server has just run. One that failed makes the proposal stale. */
@@ -102,9 +108,7 @@ export function settle(draft: Draft, actor: Actor, { rule }: Settle): void {
   const { proposal, context } = draft;
   requireExecutor(actor, proposal);
   if (proposal.status !== "pending" && proposal.status !== "approved") throw refuseToExecute(proposal);
-  if (!context.envelope) throw new Error(`Proposal ${proposal.id} needs its envelope to be settled`);
-
-  const facts = factsOf(context.envelope, proposal, proposal.revision, context);
+  const facts = factsOf(storedFactsOf(draft).envelope, proposal, proposal.revision, context);
   const { classification, charges } = classify(facts, context.policy, { ...proposal, budgets: context.budgets });
   if (!classification.settledBy.includes(rule)) {
     const why =
@@ -115,5 +119,5 @@ export function settle(draft: Draft, actor: Actor, { rule }: Settle): void {
   draft.update({ policy: classification, approvals: [] });
   applyOutcome(draft, charges);
   // The caller executes it next, and is the one to hear how that went.
-  draft.update({ runAt: null });
+  draft.schedule(null);
 }

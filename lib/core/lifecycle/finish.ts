@@ -1,12 +1,12 @@
 import type { Actor } from "../actor";
+import type { Author } from "../event";
 import type { Json } from "../json/value";
 import type { Drift } from "../targets/staging";
 import { HOUR, iso, MINUTE, SECOND } from "../time";
-import type { Author } from "./draft";
 import { BY_SYSTEM, byTarget, type Draft } from "./draft";
-import type { Attempt } from "./proposal";
-import { currentAttempt, isUnderWay } from "./proposal";
-import type { Finding } from "./rechecks";
+import type { Attempt, Receipt, ServerStep } from "./execution";
+import { currentAttempt, isUnderWay } from "./execution";
+import type { Finding } from "./finding";
 import { recordFindings } from "./rechecks";
 import type { Report } from "./report";
 import { amend, recordLate, recordReport } from "./report";
@@ -15,10 +15,11 @@ const LONGEST_PAUSE = MINUTE;
 
 /** What a target says became of an attempt. */
 export type Ending =
-  | { outcome: "succeeded"; result: Json; written?: Json; receipt?: { table: string; id: string } }
+  | { outcome: "succeeded"; result: Json; written?: Json; receipt?: Receipt }
   | { outcome: "stale"; reason: string; drift: Drift[]; wasSent?: true }
   | { outcome: "failed" | "rolled_back"; reason: string }
-  | { outcome: "unknown"; reason: string; isFinal?: boolean }
+  /** `next` is how the server can still find out. With none, a person or a late result settles it. */
+  | { outcome: "unknown"; reason: string; next: "read_receipt" | "resend" | null }
   /** The target's own word, which counts as a claimer's result does. */
   | { outcome: "reported"; report: Pick<Report, "outcome" | "result"> }
   /** The target has the call, and this long to report on it. */
@@ -36,25 +37,25 @@ function after(pause: number, { context }: Draft, longest = LONGEST_PAUSE): numb
 }
 
 /** The longer a target has been away, the less often it is asked. */
-export function nextLook(draft: Draft): number {
+export function retryAt(draft: Draft, step: ServerStep["type"]): number {
   const { proposal, context } = draft;
   const away = context.now - (currentAttempt(proposal)?.startedAt ?? proposal.updatedAt);
   // Each repeat of a call is an event, so those grow rarer than a look at a receipt does.
-  const longest = proposal.revision.executor === "http" && proposal.status === "unknown" ? HOUR : LONGEST_PAUSE;
-  return after(away / 4, draft, longest);
+  return after(away / 4, draft, step === "resend" ? HOUR : LONGEST_PAUSE);
 }
 
 /** Records how one of the server's own attempts ended. */
 export function finish(draft: Draft, _actor: Actor, { claimId, ending, findings }: Finish): void {
   const { proposal, context } = draft;
-  const attempt = proposal.attempts.find((one) => one.claimId === claimId);
+  const { attempts, tries } = proposal.execution;
+  const attempt = attempts.find((one) => one.claimId === claimId);
   if (!attempt || attempt.report) return;
   const isOpen = isUnderWay(proposal, attempt);
-  const others = proposal.attempts.filter((one) => one !== attempt);
+  const others = attempts.filter((one) => one !== attempt);
 
   function close(outcome: "succeeded" | "failed", result: Json, fields: Partial<Attempt> = {}) {
     const report = { outcome, at: context.now, resultHash: draft.attach(result) };
-    if (attempt) draft.update({ attempts: [...others, { ...attempt, ...fields, report }] });
+    if (attempt) draft.updateExecution({ attempts: [...others, { ...attempt, ...fields, report }] });
     return { outcome, content_hash: report.resultHash };
   }
 
@@ -76,13 +77,14 @@ export function finish(draft: Draft, _actor: Actor, { claimId, ending, findings 
   } else if (ending.outcome === "received") {
     const leaseUntil = context.now + ending.lease;
     amend(draft, attempt, { leaseUntil, isReceived: true });
-    draft.update({ runAt: leaseUntil });
+    draft.schedule({ type: "lease_ends", at: leaseUntil });
     draft.record("proposal.received", byTarget(proposal.target), { lease_until: iso(leaseUntil) });
   } else if (ending.outcome === "unknown") {
-    draft.update({ runAt: ending.isFinal ? null : nextLook(draft), note: ending.reason });
+    draft.update({ note: ending.reason });
+    draft.schedule(ending.next && { type: ending.next, at: retryAt(draft, ending.next) });
     if (proposal.status === "executing")
       draft.move("unknown", "proposal.unknown", BY_SYSTEM, { reason: ending.reason });
-    else if (ending.isFinal) draft.record("proposal.unknown", BY_SYSTEM, { reason: ending.reason });
+    else if (!ending.next) draft.record("proposal.unknown", BY_SYSTEM, { reason: ending.reason });
   } else if (ending.outcome === "failed" || proposal.status === "unknown") {
     // A target's message may quote a value, so it goes with the result and stays out of the log.
     draft.move("failed", "proposal.failed", BY_SYSTEM, close("failed", { error: ending.reason }));
@@ -90,11 +92,11 @@ export function finish(draft: Draft, _actor: Actor, { claimId, ending, findings 
   } else if (ending.outcome === "stale") {
     // A call that arrived stays on record, in case its target reports a success after all.
     if (ending.wasSent) close("failed", { error: ending.reason });
-    else draft.update({ attempts: others });
+    else draft.updateExecution({ attempts: others });
     goStale(draft, BY_SYSTEM, ending.reason, findings, ending.drift);
   } else {
-    const runAt = attempt.resumes ? after(SECOND * 2 ** (proposal.tries - 1), draft) : null;
-    draft.update({ attempts: others, runAt });
+    const again: ServerStep = { type: "start", at: after(SECOND * 2 ** (tries - 1), draft), blockedBy: ending.reason };
+    draft.updateExecution({ attempts: others, next: attempt.resumes ? again : null });
     draft.move("approved", "proposal.deferred", BY_SYSTEM, { reason: ending.reason });
   }
 }

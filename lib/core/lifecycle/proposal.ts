@@ -3,17 +3,16 @@ import type { Addresses } from "../envelope/addresses";
 import type { Binding } from "../envelope/revision";
 import type { Classification } from "../policy/classify";
 import type { Recheck } from "../policy/rule";
-import type { Executor } from "../targets/staging";
+import { AGENT_KIND } from "../targets/fingerprint";
 import { PLAN_TARGET } from "../targets/staging";
 import { DAY } from "../time";
-import type { Finding } from "./rechecks";
+import type { Execution } from "./execution";
+import { currentAttempt } from "./execution";
+import type { Finding } from "./finding";
 import type { Status } from "./status";
 
 export const VERDICTS = ["approve", "reject", "request_changes", "revoke"] as const;
 export type Verdict = (typeof VERDICTS)[number];
-
-export const EXECUTION_OUTCOMES = ["succeeded", "failed", "unknown"] as const;
-export type ExecutionOutcome = (typeof EXECUTION_OUTCOMES)[number];
 
 export interface Decision {
   verdict: Verdict;
@@ -35,9 +34,10 @@ export interface RevisionHead extends Addresses {
   createdAt: number;
   title: string;
   operation: string;
-  executor: Executor;
-  /** The fingerprint of the target that it was staged against. */
-  target: string;
+  /** Of its target, when it was staged. */
+  kind: string;
+  /** The server read its changes from the target. */
+  isRead: boolean;
   record: string | null;
   recordId: string | null;
   evidenceCount: number;
@@ -55,29 +55,13 @@ export interface RevisionHead extends Addresses {
   diffOutdated: boolean;
 }
 
-export interface CheckResult extends Finding {
+interface CheckResult extends Finding {
   at: number;
   by: Identity;
 }
 
-/** One claim, and what became of it. */
-export interface Attempt {
-  claimId: string;
-  revision: number;
-  hash: string;
-  by: Identity;
-  startedAt: number;
-  leaseUntil: number;
-  report: { outcome: ExecutionOutcome; at: number; resultHash: string | null } | null;
-  resolution: { outcome: ExecutionOutcome; at: number; by: Identity; reason: string } | null;
-  /** The rest is for the server's own attempts. This one says whether it tries again unasked. */
-  resumes?: boolean;
-  /** The target has answered that it has the call. */
-  isReceived?: true;
-  receipt?: { table: string; id: string } | undefined;
-  /** Of the values that the target chose, which an undo needs. */
-  writtenHash?: string | undefined;
-}
+/** An earlier proposal that this one bears on. */
+export type Follows = { id: number; as: "takeover" | "possible_duplicate" | "undo" };
 
 /** A proposal's whole state. Times are milliseconds since 1970. */
 export interface Proposal extends Binding {
@@ -97,7 +81,7 @@ export interface Proposal extends Binding {
   key: string | null;
   /** Of the envelope as first sent. */
   fingerprint: string;
-  follows: { id: number; as: "takeover" | "possible_duplicate" | "undo" } | null;
+  follows: Follows | null;
   revision: RevisionHead;
   policy: Classification;
   /** Why no rule may approve it, if so. Once set, it stays through every revision. */
@@ -108,11 +92,7 @@ export interface Proposal extends Binding {
   approvals: Approval[];
   decision: Decision | null;
   checks: CheckResult[];
-  attempts: Attempt[];
-  /** How often the server has started it. */
-  tries: number;
-  /** When the server should next run it, or find out what became of it. */
-  runAt: number | null;
+  execution: Execution;
   /** Of the rows that made it stale. */
   driftHash: string | null;
   comments: number;
@@ -120,20 +100,8 @@ export interface Proposal extends Binding {
   restoredFrom?: number;
 }
 
-/** The attempt known to have had its effect, whatever the status says. */
-export function successOf(proposal: Proposal): Attempt | undefined {
-  return proposal.attempts.find(
-    ({ report, resolution }) => report?.outcome === "succeeded" || resolution?.outcome === "succeeded",
-  );
-}
-
-export function currentAttempt(proposal: Proposal): Attempt | undefined {
-  return proposal.attempts.find((attempt) => attempt.revision === proposal.revision.number);
-}
-
-/** Whether the proposal still waits to hear how this attempt went. */
-export function isUnderWay(proposal: Proposal, attempt: Attempt): boolean {
-  return attempt === currentAttempt(proposal) && (proposal.status === "executing" || proposal.status === "unknown");
+export function runsOnServer({ revision }: Proposal): boolean {
+  return revision.kind !== AGENT_KIND;
 }
 
 /** It does not expire: it stands until a person marks it done. */
@@ -159,7 +127,7 @@ export function dueAt(proposal: Proposal): number | null {
     case "approved":
       return isApprovedPlan(proposal) ? null : proposal.expiresAt;
     case "executing":
-      return proposal.revision.executor === "agent" ? (currentAttempt(proposal)?.leaseUntil ?? null) : null;
+      return runsOnServer(proposal) ? null : (currentAttempt(proposal)?.leaseUntil ?? null);
     case "unknown":
     case "stale":
     case "expired":

@@ -1,17 +1,14 @@
 import { type Identity, SYSTEM } from "../actor";
-import type { JsonObject } from "../json/value";
+import type { RecheckData } from "../event-data";
 import { isBuiltIn } from "../policy/answerable";
 import type { Recheck } from "../policy/rule";
-import { isRead } from "../targets/staging";
 import type { Draft } from "./draft";
+import type { Finding } from "./finding";
 import type { Proposal } from "./proposal";
 
 export interface DueRecheck extends Recheck {
   answeredBy: "server" | "source" | "executor";
 }
-
-/** The answer to one re-check. `passed` is null when it could not be evaluated, which is not a pass. */
-export type Finding = { condition: string; source: string | null; passed: boolean | null; detail: string | null };
 
 export const RECORD_UNCHANGED = "record_unchanged";
 
@@ -19,14 +16,14 @@ export const RECORD_UNCHANGED = "record_unchanged";
 export function rechecksOf({ revision, policy, follows }: Proposal): DueRecheck[] {
   // They are conditions for the change, which may be the very thing that made them false.
   const named = follows?.as === "undo" ? [] : [...revision.rechecks, ...policy.rechecks];
-  const asked = isRead(revision.executor)
+  const asked = revision.isRead
     ? [{ condition: RECORD_UNCHANGED, source: null }, ...named.filter((check) => check.condition !== RECORD_UNCHANGED)]
     : named;
   const distinct = new Map(asked.map((check) => [`${check.source}\n${check.condition}`, check]));
   return [...distinct.values()].map(({ condition, source }) => ({
     condition,
     source,
-    answeredBy: isBuiltIn(condition, revision.executor)
+    answeredBy: isBuiltIn(condition, revision.isRead)
       ? "server"
       : policy.sources.includes(source ?? "")
         ? "source"
@@ -40,7 +37,7 @@ export function recordFindings(
   findings: Finding[],
   attested: Finding[] = [],
   attester = SYSTEM,
-): JsonObject {
+): RecheckData {
   const all = [...findings, ...attested];
   if (all.length === 0) return {};
   const stamp = (by: Identity) => (finding: Finding) => ({ ...finding, at: draft.context.now, by });

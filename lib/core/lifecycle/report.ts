@@ -1,12 +1,13 @@
 import type { Actor } from "../actor";
 import { identityOf, sameIdentity } from "../actor";
-import type { Json, JsonObject } from "../json/value";
+import type { Author } from "../event";
+import type { OutcomeData } from "../event-data";
+import type { Json } from "../json/value";
 import { refuseToExecute, requireExecutedBy, requireExecutor } from "./claim";
-import type { Author } from "./draft";
 import { BY_SYSTEM, by, byTarget, type Draft } from "./draft";
+import type { Attempt, ExecutionOutcome } from "./execution";
+import { isUnderWay } from "./execution";
 import { alreadyExecuted, refuse } from "./guards";
-import type { Attempt, ExecutionOutcome } from "./proposal";
-import { isUnderWay } from "./proposal";
 import { isAwaitingExecution } from "./status";
 
 export interface Report {
@@ -19,8 +20,10 @@ export interface Report {
 const STATUS_AFTER = { succeeded: "executed", failed: "failed", unknown: "unknown" } as const;
 
 export function amend(draft: Draft, attempt: Attempt, fields: Partial<Attempt>): void {
-  const attempts = draft.proposal.attempts.map((other) => (other === attempt ? { ...attempt, ...fields } : other));
-  draft.update({ attempts });
+  const attempts = draft.proposal.execution.attempts.map((other) =>
+    other === attempt ? { ...attempt, ...fields } : other,
+  );
+  draft.updateExecution({ attempts });
 }
 
 /** From a claimer, or from the system on behalf of a target that has shown the attempt's token. */
@@ -32,7 +35,7 @@ export function report(draft: Draft, actor: Actor, command: Report): void {
     requireExecutedBy("agent", proposal);
   }
 
-  const attempt = proposal.attempts.findLast(
+  const attempt = proposal.execution.attempts.findLast(
     (one) => one.claimId === command.claimId && (isTarget || sameIdentity(one.by, identityOf(actor))),
   );
   if (!attempt) {
@@ -77,7 +80,7 @@ export function recordReport(
   }
 }
 
-export function recordLate(draft: Draft, { revision, hash }: Attempt, author: Author, data: JsonObject): void {
+export function recordLate(draft: Draft, { revision, hash }: Attempt, author: Author, data: OutcomeData): void {
   draft.record("proposal.late_result", author, { ...data, revision, hash });
   if (data.outcome === "succeeded" && isAwaitingExecution(draft.proposal.status)) {
     draft.move("stale", "proposal.stale", BY_SYSTEM, { reason: `Revision ${revision} turned out to have run.` });

@@ -3,11 +3,12 @@ import { quorumsAreMet } from "./approvals";
 import { isRevoked } from "./catch-up";
 import { requireAnswered } from "./claim";
 import { BY_SYSTEM, type Draft } from "./draft";
-import { nextLook } from "./finish";
+import { currentAttempt, successOf } from "./execution";
+import type { Finding } from "./finding";
+import { retryAt } from "./finish";
 import { refuseForStatus } from "./guards";
-import { currentAttempt, successOf } from "./proposal";
-import type { Finding } from "./rechecks";
 import { recordFindings } from "./rechecks";
+import { reclassify, whyRetargeted } from "./reclassify";
 
 export interface Resend {
   type: "resend";
@@ -17,13 +18,24 @@ export interface Resend {
   findings: Finding[];
 }
 
+/** New settings stop the repeats only where they would have stopped the proposal. */
+function whySettingsForbid(draft: Draft): string | null {
+  if (draft.proposal.policy.version === draft.context.policy.version) return null;
+  if (whyRetargeted(draft)) return "its target has changed in the settings";
+  reclassify(draft);
+  const { outcome } = draft.proposal.policy;
+  return outcome === "deny" || outcome === "needs_context" ? "today's rules do not allow it" : null;
+}
+
 /** A call that is sent again may be the first to arrive, so all that let it start must still hold. */
-function whyNotAgain({ proposal, context }: Draft, findings: Finding[]): string | null {
+function whyNotAgain(draft: Draft, findings: Finding[]): string | null {
+  const forbidden = whySettingsForbid(draft);
+  if (forbidden) return forbidden;
+  const { proposal, context } = draft;
   if (successOf(proposal)) return "an earlier revision turned out to have run";
   if (context.now >= proposal.expiresAt) return "the proposal has expired";
   if (isRevoked(proposal, context)) return "the agent's key was revoked";
-  if (proposal.policy.version !== context.policy.version) return "the settings have changed";
-  if (!quorumsAreMet(proposal, context)) return "its approval no longer meets today's roles";
+  if (!quorumsAreMet(proposal, context)) return "its approval no longer meets today's rules and roles";
   const failed = findings.find(({ passed }) => passed === false);
   return failed ? `the re-check ${failed.condition} failed` : null;
 }
@@ -31,20 +43,22 @@ function whyNotAgain({ proposal, context }: Draft, findings: Finding[]): string 
 /** Lets one node repeat a call with an unknown outcome, to a target that is idempotent. */
 export function resend(draft: Draft, _actor: Actor, { claimId, lease, findings }: Resend): void {
   const { proposal, context } = draft;
-  const isDue = proposal.runAt !== null && proposal.runAt <= context.now;
-  if (proposal.status !== "unknown" || !isDue || currentAttempt(proposal)?.claimId !== claimId) {
+  const { next, tries } = proposal.execution;
+  if (next?.type !== "resend" || next.at > context.now || currentAttempt(proposal)?.claimId !== claimId) {
     throw refuseForStatus(proposal);
   }
 
   const why = whyNotAgain(draft, findings);
   if (why) {
-    draft.update({ runAt: null, note: `The call may have arrived. It is not sent again, because ${why}.` });
-    draft.record("proposal.unknown", BY_SYSTEM, { reason: draft.proposal.note, ...recordFindings(draft, findings) });
+    const reason = `The call may have arrived. It is not sent again, because ${why}.`;
+    draft.update({ note: reason });
+    draft.schedule(null);
+    draft.record("proposal.unknown", BY_SYSTEM, { reason, ...recordFindings(draft, findings) });
     throw refuseForStatus(draft.proposal);
   }
 
-  draft.update({ runAt: nextLook(draft) });
-  requireAnswered(proposal, findings);
-  draft.update({ runAt: context.now + lease, tries: proposal.tries + 1 });
+  draft.schedule({ type: "resend", at: retryAt(draft, "resend") });
+  requireAnswered(draft.proposal, findings);
+  draft.updateExecution({ tries: tries + 1, next: { type: "lease_ends", at: context.now + lease } });
   draft.record("proposal.resent", BY_SYSTEM, recordFindings(draft, findings));
 }

@@ -3,10 +3,12 @@ import { identityOf, sameIdentity } from "../actor";
 import type { Policy } from "../policy/rule";
 import { capabilityOf } from "../targets/commit";
 import { by, type Draft } from "./draft";
+import type { Attempt } from "./execution";
+import { currentAttempt } from "./execution";
 import { refuse, refuseForStatus, requireAccess, requireHash } from "./guards";
 import { keepWithPeople } from "./keep-with-people";
-import type { Attempt, Proposal } from "./proposal";
-import { currentAttempt, isApprovedPlan } from "./proposal";
+import type { Proposal } from "./proposal";
+import { isApprovedPlan } from "./proposal";
 import { amend } from "./report";
 
 export interface Resolve {
@@ -18,9 +20,7 @@ export interface Resolve {
 
 /** A guess that a commit failed would let a later revision repeat one that its receipt has yet to show. */
 export function awaitsReceipt(proposal: Proposal, policy: Policy): boolean {
-  return (
-    proposal.revision.executor === "sql" && proposal.runAt !== null && capabilityOf(proposal, policy) !== undefined
-  );
+  return proposal.execution.next?.type === "read_receipt" && capabilityOf(proposal, policy) !== undefined;
 }
 
 export function resolve(draft: Draft, actor: Actor, { outcome, reason, hash }: Resolve): void {
@@ -52,10 +52,8 @@ export function resolve(draft: Draft, actor: Actor, { outcome, reason, hash }: R
 
 /** Nobody claims a plan, so whoever marks it done stands as its one attempt. */
 function markDone(draft: Draft, actor: Actor, reason: string): void {
-  const {
-    proposal: { revision, attempts },
-    context: { now },
-  } = draft;
+  const { revision } = draft.proposal;
+  const { now } = draft.context;
   const person = identityOf(actor);
   const attempt: Attempt = {
     claimId: "done",
@@ -67,6 +65,7 @@ function markDone(draft: Draft, actor: Actor, reason: string): void {
     report: null,
     resolution: { outcome: "succeeded", reason, at: now, by: person },
   };
-  draft.update({ attempts: [...attempts, attempt], status: "executing" });
+  draft.addAttempt(attempt);
+  draft.update({ status: "executing" });
   draft.move("executed", "proposal.resolved", by(actor), { outcome: "succeeded", reason });
 }

@@ -2,9 +2,10 @@ import type { Actor } from "../actor";
 import { SYSTEM } from "../actor";
 import { iso } from "../time";
 import { BY_SYSTEM, type Draft } from "./draft";
+import type { Attempt } from "./execution";
+import { currentAttempt } from "./execution";
 import { keepWithPeople, personOnlyBecause } from "./keep-with-people";
-import type { Attempt } from "./proposal";
-import { currentAttempt, isApprovedPlan } from "./proposal";
+import { isApprovedPlan } from "./proposal";
 
 export interface Restored {
   type: "restored";
@@ -16,7 +17,7 @@ export interface Restored {
 export function restored(draft: Draft, _actor: Actor, { since }: Restored): void {
   const { proposal, context } = draft;
   if (proposal.restoredFrom === since) return;
-  const { status, revision, attempts } = proposal;
+  const { status, revision } = proposal;
   draft.update({ restoredFrom: since, personOnly: personOnlyBecause("It was restored from a backup") });
   const reason = `It was restored from a backup of ${iso(since)}, and may have run since.`;
 
@@ -40,10 +41,8 @@ export function restored(draft: Draft, _actor: Actor, { since }: Restored): void
     resolution: null,
   };
   // No receipt can settle it, since a revision that the backup never saw may be the one that ran.
-  draft.update({
-    status: "executing",
-    runAt: null,
-    attempts: currentAttempt(proposal) ? attempts : [...attempts, supposed],
-  });
+  draft.schedule(null);
+  if (!currentAttempt(proposal)) draft.addAttempt(supposed);
+  draft.update({ status: "executing" });
   draft.move("unknown", "proposal.restored", BY_SYSTEM, { reason });
 }

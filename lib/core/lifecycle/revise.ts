@@ -2,9 +2,9 @@ import type { Actor } from "../actor";
 import type { StagedRevision } from "../envelope/revision";
 import { applyOutcome, beginRevision, describePolicy } from "./begin-revision";
 import { by, type Draft } from "./draft";
+import { successOf } from "./execution";
 import { alreadyExecuted, refuse, refuseForStatus, requireHash, requireOwnership } from "./guards";
 import { personOnlyBecause } from "./keep-with-people";
-import { successOf } from "./proposal";
 import { REVISABLE } from "./status";
 
 export interface Revise {
@@ -52,6 +52,7 @@ export function revise(draft: Draft, actor: Actor, { hash, staged, changed, diff
   const editors = editor ? [...new Set([...proposal.editors, editor])] : proposal.editors;
 
   draft.update({ ...origin, ...state, editors });
+  draft.schedule(null);
   const data = {
     changed,
     replaces: previous.hash,

@@ -2,12 +2,14 @@ import type { Actor, Agent } from "../actor";
 import type { StagedRevision } from "../envelope/revision";
 import { requirePermission } from "../permissions";
 import { Refusal } from "../refusal";
+import { FILES_TARGET } from "../targets/staging";
 import { MINUTE } from "../time";
 import { applyOutcome, beginRevision, describePolicy } from "./begin-revision";
 import { by, type Context, Draft } from "./draft";
+import { NOT_STARTED, successOf } from "./execution";
 import { requireOwnership } from "./guards";
 import { personOnlyBecause } from "./keep-with-people";
-import { type Proposal, successOf } from "./proposal";
+import type { Proposal } from "./proposal";
 import { TURNED_DOWN } from "./status";
 import { markCallback } from "./waiting";
 
@@ -31,7 +33,8 @@ export interface Submission {
 export function isReplay(actor: Actor, submission: Omit<Submission, "staged">, holder: Proposal): boolean {
   // An attempt that only a person has called failed may yet report success, so its key stays taken.
   const isTurnedDown =
-    TURNED_DOWN.includes(holder.status) && holder.attempts.every(({ report }) => report?.outcome === "failed");
+    TURNED_DOWN.includes(holder.status) &&
+    holder.execution.attempts.every(({ report }) => report?.outcome === "failed");
   if (submission.undoes) {
     if (successOf(holder)) {
       throw new Refusal("already_decided", `This proposal was already undone by #${holder.id}.`, {
@@ -71,7 +74,7 @@ export function asProposer(actor: Actor): Agent {
 
 /** Files have scopes of their own, and those reach nothing else. */
 export function requireTargetScope(agent: Agent, target: string): void {
-  requirePermission(agent, target === "files" ? "proposeFiles" : "proposeActions");
+  requirePermission(agent, target === FILES_TARGET ? "proposeFiles" : "proposeActions");
 }
 
 /** Opens a proposal. `earlier` is the latest one with its key or, when it has none, with its fingerprint. */
@@ -99,8 +102,7 @@ export function open(
     fingerprint,
     follows,
     editors: actor.type === "user" ? [actor.email] : [],
-    attempts: [],
-    tries: 0,
+    execution: NOT_STARTED,
     comments: 0,
     ...origin,
     ...state,

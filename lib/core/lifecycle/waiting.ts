@@ -2,8 +2,8 @@ import type { Draft } from "./draft";
 import type { Proposal } from "./proposal";
 
 /** Whether reviewers or the server have the next move, so that its agent can only wait. */
-export function isWaiting({ status, runAt }: Proposal): boolean {
-  return status === "pending" || runAt !== null;
+export function isWaiting({ status, execution }: Proposal): boolean {
+  return status === "pending" || execution.next !== null;
 }
 
 /** Marks the step that ends a wait, which is when a `callback_url` is called. `before` is absent for a new proposal. */

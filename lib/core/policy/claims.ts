@@ -1,4 +1,4 @@
-import type { Envelope } from "../envelope/schema";
+import type { Envelope } from "../envelope/envelope";
 import type { Outcome } from "./outcome";
 import type { Policy } from "./rule";
 

@@ -1,15 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { refund } from "@/e2e/support/world";
+import { policyOf } from "../../testing/policy";
+import { refund } from "../../testing/world";
 import { checkEnvelope } from "../envelope/revision";
 import { parseJson } from "../json/parse";
-import { compilePolicy } from "../settings/policy";
 import { NOTHING_SPENT } from "./budget";
 import { classify } from "./classify";
 import { OUTCOMES, riskRank, strictness } from "./outcome";
 
 const groups = { finance: ["lead@example.com"] };
-const compile = (settings) => compilePolicy(JSON.stringify({ groups, ...settings }), 1);
+const compile = (settings) => policyOf({ groups, ...settings });
 
 function under(policy, json) {
   const facts = { envelope: checkEnvelope(json).envelope, agent: "bot", tenant: null };

@@ -56,7 +56,7 @@ export function classify(facts: Facts, policy: Policy, circumstances: Circumstan
 
   const rechecks = matches.flatMap(({ rule }) => rule.rechecks);
   const allRechecks = [...statedRechecks(facts.envelope), ...rechecks];
-  const blocked = unanswerable(allRechecks, facts.envelope.target_system.name, policy);
+  const blocked = unanswerable(allRechecks, facts, policy);
   if (blocked) verdicts.push(blocked);
 
   const allowed = verdicts.every(({ outcome }) => outcome === "allow");

@@ -1,8 +1,13 @@
 import type Big from "big.js";
-import type { Envelope } from "../envelope/schema";
+import type { Envelope } from "../envelope/envelope";
 import type { Folders } from "../files/folders";
-import type { CallbackSettings, WebhookSettings } from "../settings/outgoing-schema";
-import type { Capability, SourceSettings, TargetSettings } from "../settings/target-schema";
+import type {
+  CallbackSettings,
+  Capability,
+  SourceSettings,
+  TargetSettings,
+  WebhookSettings,
+} from "../settings/settings";
 import type { Outcome } from "./outcome";
 
 /** What a rule may look at. */
@@ -10,6 +15,8 @@ export interface Facts {
   envelope: Envelope;
   agent: string;
   tenant: string | null;
+  /** The server read `changes` from the target. */
+  isRead?: boolean;
   /** An edit has removed the diff, so nothing is known of `changes`: they are not simply none. */
   diffOutdated?: boolean;
   /** The agent's key has the scope `files:write`. */
@@ -55,6 +62,8 @@ export interface Rule {
 /** A workspace's settings, ready to run. */
 export interface Policy {
   version: number;
+  /** This version is damaged in the store. No proposal moves until an Admin has saved another. */
+  isUnreadable: boolean;
   default: "require_approval" | "deny";
   groups: ReadonlyMap<string, readonly string[]>;
   /** Sorted by name, so that their order in the document cannot matter. */
@@ -65,6 +74,7 @@ export interface Policy {
   capabilities: ReadonlyMap<string, Capability>;
   sources: ReadonlyMap<string, SourceSettings>;
   folders: Folders;
+  /** Each with its patterns turned into event types. */
   webhooks: ReadonlyMap<string, WebhookSettings>;
   callbacks: readonly CallbackSettings[];
   /** The name of the secret that holds Slack's incoming webhook. */

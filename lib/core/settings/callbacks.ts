@@ -1,5 +1,5 @@
 import type { Policy } from "../policy/rule";
-import type { CallbackSettings } from "./outgoing-schema";
+import type { CallbackSettings } from "./settings";
 
 /** `/hooks` covers `/hooks/a` and `/hooks?a`, but not `/hooks-of-others`. */
 function liesUnder(url: string, prefix: string): boolean {

@@ -1,25 +1,29 @@
+import Big from "big.js";
 import { LRUCache } from "lru-cache";
 import { RE2JS } from "re2js";
 import type { Roster } from "../actor";
-import { directFolderRule, foldersFrom } from "../files/folders";
+import { typesNamed } from "../event-pattern";
+import { foldersFrom } from "../files/folders";
+import type { Expression } from "../policy/cel/compile";
+import { compileAmount, compileCondition, problemIn } from "../policy/cel/compile";
+import { directFolderRule } from "../policy/direct-folder";
 import { ANY_EDITOR, names } from "../policy/quorum";
-import type { Facts, Policy, Rule } from "../policy/rule";
+import type { Facts, Limit, Policy, Rule } from "../policy/rule";
+import { FILES_TARGET, INBOX_TARGET } from "../targets/staging";
 import { plural } from "../text";
-import { DEFAULT_SETTINGS, readSettings } from "./document";
-import type { RuleSettings } from "./schema";
-import type { TargetSettings } from "./target-schema";
+import type { RuleSettings, Settings } from "./settings";
+import { NO_SETTINGS } from "./settings";
 
 const NO_CLAIMS = { risk_class: undefined, policy_decision: undefined, approval: undefined, actor: undefined };
 
-export function compilePolicy(text: string, version: number): Policy {
-  const settings = readSettings(text);
-  const selectable = (settings.rules ?? [])
+export function compilePolicy(settings: Settings, version: number): Policy {
+  const selectable = settings.rules
     .toSorted((a, b) => (a.name < b.name ? -1 : 1))
     .map((rule) => ({ rule: ruleFrom(rule), target: globs(rule.target), operation: globs(rule.operation) }));
 
   const rules = selectable.map((one) => one.rule);
-  const folders = foldersFrom(settings.folders ?? {});
-  selectable.push({ rule: directFolderRule(folders), target: globs(["files"]), operation: globs(undefined) });
+  const folders = foldersFrom(settings.folders);
+  selectable.push({ rule: directFolderRule(folders), target: globs([FILES_TARGET]), operation: globs(undefined) });
   const selections = new LRUCache<string, Rule[]>({ max: 1_000 });
   function rulesFor({ name, operation }: { name: string; operation: string }): Rule[] {
     const key = `${name}\n${operation}`;
@@ -33,25 +37,31 @@ export function compilePolicy(text: string, version: number): Policy {
 
   return {
     version,
-    default: settings.default ?? "require_approval",
-    groups: new Map(Object.entries(settings.groups ?? {})),
+    isUnreadable: false,
+    default: settings.default,
+    groups: new Map(Object.entries(settings.groups)),
     rules,
     rulesFor,
-    targets: new Map<string, TargetSettings>([
-      ...Object.entries(settings.targets ?? {}),
-      ["files", { kind: "files" }],
-      ["inbox", { kind: "inbox", commit: settings.inbox?.commit ?? "auto" }],
+    targets: new Map([
+      ...Object.entries(settings.targets),
+      [FILES_TARGET, { kind: FILES_TARGET }],
+      [INBOX_TARGET, { kind: INBOX_TARGET, ...settings.inbox }],
     ]),
-    capabilities: new Map(Object.entries(settings.capabilities ?? {})),
-    sources: new Map(Object.entries(settings.sources ?? {})),
+    capabilities: new Map(Object.entries(settings.capabilities)),
+    sources: new Map(Object.entries(settings.sources)),
     folders,
-    webhooks: new Map(Object.entries(settings.webhooks ?? {})),
-    callbacks: settings.callbacks ?? [],
+    webhooks: new Map(
+      Object.entries(settings.webhooks).map(([name, webhook]) => [
+        name,
+        { ...webhook, events: webhook.events?.flatMap(typesNamed) },
+      ]),
+    ),
+    callbacks: settings.callbacks,
     slack: settings.slack?.secret ?? null,
   };
 }
 
-export const NO_RULES = compilePolicy(DEFAULT_SETTINGS, 0);
+export const NO_RULES = compilePolicy(NO_SETTINGS, 0);
 
 function globs(patterns: string[] | undefined): (value: string) => boolean {
   if (!patterns) return () => true;
@@ -61,8 +71,27 @@ function globs(patterns: string[] | undefined): (value: string) => boolean {
   return (value) => compiled.matches(value);
 }
 
+/** A stored expression that today's compiler refuses cannot be evaluated, which never allows. */
+function compileStored<Value>(compile: (source: string) => Expression<Value>, source: string): Expression<Value> {
+  try {
+    return compile(source);
+  } catch (error) {
+    const unevaluable = { error: problemIn(error) };
+    return { source, variables: [], evaluate: () => unevaluable };
+  }
+}
+
+function limitFrom({ per, count, sum, max }: NonNullable<RuleSettings["limit"]>): Limit {
+  return {
+    per,
+    count: count ?? null,
+    sum: sum && max ? { max: new Big(max), amount: compileStored(compileAmount, sum).evaluate } : null,
+  };
+}
+
 function ruleFrom(settings: RuleSettings): Rule {
-  const { name, when, limit, escalate_after: escalation } = settings;
+  const { name, limit, escalate_after: escalation } = settings;
+  const when = settings.when === undefined ? undefined : compileStored(compileCondition, settings.when);
   const readsClaims = when?.variables.includes("claimed") ?? false;
   const holds = when?.evaluate ?? (() => true);
   // What would match with no claims matches with any, so a claim cannot talk a proposal out of a rule.
@@ -83,13 +112,7 @@ function ruleFrom(settings: RuleSettings): Rule {
     expiresIn: settings.expires_in ?? null,
     escalation: escalation ? { after: escalation.time, to: escalation.to } : null,
     rechecks: (settings.rechecks ?? []).map(({ condition, source }) => ({ condition, source: source ?? null })),
-    limit: limit
-      ? {
-          per: limit.per,
-          count: limit.count ?? null,
-          sum: limit.sum && limit.max ? { max: limit.max, amount: limit.sum.evaluate } : null,
-        }
-      : null,
+    limit: limit ? limitFrom(limit) : null,
   };
 }
 

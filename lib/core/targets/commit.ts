@@ -1,10 +1,15 @@
 import type { Proposal } from "../lifecycle/proposal";
+import { runsOnServer } from "../lifecycle/proposal";
 import type { Policy } from "../policy/rule";
-import type { Capability } from "../settings/target-schema";
+import type { Capability, CommitMode } from "../settings/settings";
 
 export function capabilityOf({ target, revision }: Proposal, { capabilities }: Policy): Capability | undefined {
   const capability = capabilities.get(revision.operation);
   return capability?.target === target ? capability : undefined;
+}
+
+export function mayUse(capability: Capability, agent: string): boolean {
+  return capability.agents?.includes(agent) ?? true;
 }
 
 /** Late arguments come with the execute call, so a capability that has any waits for it. */
@@ -13,10 +18,10 @@ export function isManual({ commit, late_args: late }: Capability): boolean {
 }
 
 /** Whether an approval has the server run a proposal, or waits for an execute call. Undefined if an agent runs it. */
-export function commitOf(proposal: Proposal, policy: Policy): "auto" | "manual" | undefined {
+export function commitOf(proposal: Proposal, policy: Policy): CommitMode | undefined {
   const target = policy.targets.get(proposal.target);
-  if (!target || proposal.revision.executor === "agent") return undefined;
+  if (!target || !runsOnServer(proposal)) return undefined;
   const capability = capabilityOf(proposal, policy);
   if (capability) return isManual(capability) ? "manual" : "auto";
-  return "commit" in target ? target.commit : "auto";
+  return target.commit ?? "auto";
 }

@@ -1,18 +1,12 @@
 import type { Change } from "../envelope/changes";
-import type { Envelope } from "../envelope/schema";
+import type { Envelope } from "../envelope/envelope";
 import { thingOf } from "../envelope/touched";
 import type { JsonObject } from "../json/value";
-import type { TargetSettings } from "../settings/target-schema";
-
-export type Executor = "agent" | TargetSettings["kind"];
 
 /** A proposal for it asks only for an opinion. */
 export const PLAN_TARGET = "plan";
-
-/** Whether the server reads such a target for itself, rather than take the agent's word for what would change. */
-export function isRead(executor: Executor): boolean {
-  return executor !== "agent" && executor !== "http";
-}
+export const FILES_TARGET = "files";
+export const INBOX_TARGET = "inbox";
 
 /** Something that the server read for itself. */
 export type ReadEvidence = { name: string; summary: string; rows: JsonObject[] };
@@ -27,6 +21,8 @@ export interface Staging {
   reversible: boolean;
   /** Why it is stale from the start, if so. */
   outdated?: string | undefined;
+  /** The workspace's files that it changes. */
+  files?: string[] | undefined;
 }
 
 /** A staged row that is no longer as it was read. */
@@ -37,10 +33,6 @@ export type Drift = {
   current: JsonObject | null;
   proposed: JsonObject | null;
 };
-
-export function executorOf(targetFingerprint: string): Executor {
-  return targetFingerprint.slice(0, targetFingerprint.indexOf(":")) as Executor;
-}
 
 /** Where the server has read the target, rules and cards go by what it read and not by what the agent said. */
 export function withStagedChanges(envelope: Envelope, changes: Change[]): Envelope {

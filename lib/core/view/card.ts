@@ -1,7 +1,8 @@
+import type { Envelope } from "../envelope/envelope";
 import type { Plan } from "../envelope/plan";
-import type { Envelope } from "../envelope/schema";
 import type { AuditEvent } from "../event";
 import type { JsonObject } from "../json/value";
+import type { KindTraits } from "../targets/traits";
 import type { ProposalView } from "./detail";
 import type { ProposalSummary } from "./summary";
 
@@ -17,6 +18,8 @@ export interface Card {
   proposal: ProposalView;
   /** Differs whenever the proposal, or anyone's access to it, has changed. */
   version: string;
+  /** What its kind of target can do. */
+  traits: KindTraits;
   stated: Stated;
   /** The envelope's `plan`, if it has the shape of one. */
   plan: Plan | null;
@@ -43,7 +46,7 @@ export interface Presence {
 }
 
 /** What a card asks for often, since it costs far less than the card. */
-export interface Pulse {
+export interface CardStatus {
   version: string;
   presence: Presence;
 }

@@ -2,16 +2,17 @@ import type { Identity } from "../actor";
 import type { Change } from "../envelope/changes";
 import type { Json, JsonObject } from "../json/value";
 import { countedToward } from "../lifecycle/approvals";
-import { type Attempt, currentAttempt, type Proposal, successOf } from "../lifecycle/proposal";
+import type { Attempt } from "../lifecycle/execution";
+import { currentAttempt, successOf } from "../lifecycle/execution";
+import type { Proposal } from "../lifecycle/proposal";
 import { rechecksOf } from "../lifecycle/rechecks";
 import { awaitsReceipt } from "../lifecycle/resolve";
 import { approversOf } from "../policy/quorum";
 import { capabilityOf, commitOf } from "../targets/commit";
 import type { Drift, ReadEvidence } from "../targets/staging";
-import { isRead } from "../targets/staging";
 import { iso } from "../time";
 import { nextStep } from "./next-step";
-import { decisionView, type Setting, summaryOf } from "./summary";
+import { decisionView, summaryOf, type ViewContext } from "./summary";
 
 /** The attempt that callers are told about: one that ran, on any revision, comes first. */
 export function shownAttempt(proposal: Proposal): Attempt | undefined {
@@ -35,18 +36,18 @@ export function executionOf(proposal: Proposal, attempt: Attempt) {
 }
 
 /** Everything in the answer but the parts that are stored as text and spliced in. */
-export function detailOf(proposal: Proposal, setting: Setting) {
-  const { policy, decision, checks } = proposal;
-  return Object.assign(summaryOf(proposal, setting), {
+export function detailOf(proposal: Proposal, context: ViewContext) {
+  const { policy, decision, checks, execution } = proposal;
+  return Object.assign(summaryOf(proposal, context), {
     status_reason: proposal.note,
     restored_from: proposal.restoredFrom === undefined ? null : iso(proposal.restoredFrom),
     follows: proposal.follows,
-    changes_source: isRead(proposal.revision.executor) ? "target" : "agent",
-    target_kind: proposal.revision.executor,
-    runs_at: proposal.status === "approved" && proposal.runAt !== null ? iso(proposal.runAt) : null,
-    commit: commitOf(proposal, setting.policy),
-    awaits_receipt: proposal.status === "unknown" && awaitsReceipt(proposal, setting.policy),
-    late_args: capabilityOf(proposal, setting.policy)?.late_args,
+    changes_source: proposal.revision.isRead ? "target" : "agent",
+    target_kind: proposal.revision.kind,
+    runs_at: execution.next?.type === "start" ? iso(execution.next.at) : null,
+    commit: commitOf(proposal, context.policy),
+    awaits_receipt: awaitsReceipt(proposal, context.policy),
+    late_args: capabilityOf(proposal, context.policy)?.late_args,
     changes_outdated: proposal.revision.diffOutdated,
     policy_decision: {
       status: policy.outcome,
@@ -58,7 +59,7 @@ export function detailOf(proposal: Proposal, setting: Setting) {
         rule: quorum.rule,
         approvers: approversOf(quorum),
         required: quorum.required,
-        given: countedToward(quorum, proposal, setting).length,
+        given: countedToward(quorum, proposal, context).length,
         independent: quorum.independent,
         escalated: quorum.escalation?.reached ?? false,
       })),
@@ -76,7 +77,7 @@ export function detailOf(proposal: Proposal, setting: Setting) {
       const result = check ? { passed: check.passed, detail: check.detail, at: iso(check.at), by: check.by } : null;
       return { condition, source, answered_by: answeredBy === "executor" ? answeredBy : ("server" as const), result };
     }),
-    next: nextStep(proposal, setting),
+    next: nextStep(proposal, context),
   });
 }
 
@@ -87,7 +88,7 @@ export interface CommentView {
   revision: number;
 }
 
-export type ExecutionView = ReturnType<typeof executionOf> & { result: Json };
+type ExecutionView = ReturnType<typeof executionOf> & { result: Json };
 
 /** A proposal as every call on one answers. */
 export type ProposalView = ReturnType<typeof detailOf> & {

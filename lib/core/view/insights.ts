@@ -23,7 +23,7 @@ export type Counts = Partial<Record<Measure | "routine" | `t${number}`, number>>
 /** Each bucket is 4% wider than the last, so a percentile is within 2%. */
 const GROWTH = 1.04;
 
-export function bucketOf(milliseconds: number): `t${number}` {
+export function durationKeyOf(milliseconds: number): `t${number}` {
   return `t${Math.round(Math.log(Math.max(1, milliseconds)) / Math.log(GROWTH))}`;
 }
 

@@ -1,10 +1,11 @@
-import { isApprovedPlan, type Proposal, successOf } from "../lifecycle/proposal";
+import { blockOn, successOf } from "../lifecycle/execution";
+import { isApprovedPlan, type Proposal, runsOnServer } from "../lifecycle/proposal";
 import { rechecksOf } from "../lifecycle/rechecks";
 import { capabilityOf } from "../targets/commit";
-import type { Setting } from "./summary";
+import type { ViewContext } from "./summary";
 
 /** The calls that a sentence may name, as they are made through one door. */
-function callsFor(proposal: Proposal, { policy, door }: Setting) {
+function callsFor(proposal: Proposal, { policy, door }: ViewContext) {
   if (door === "mcp") {
     const execute = capabilityOf(proposal, policy)?.completion_tool ?? "execute_proposal";
     return {
@@ -26,21 +27,21 @@ function callsFor(proposal: Proposal, { policy, door }: Setting) {
 }
 
 /** One sentence that tells a model what to do now. */
-export function nextStep(proposal: Proposal, setting: Setting): string {
-  const { status, note, revision } = proposal;
-  const call = callsFor(proposal, setting);
+export function nextStep(proposal: Proposal, context: ViewContext): string {
+  const { status, note, revision, execution } = proposal;
+  const call = callsFor(proposal, context);
   const because = note ? ` (${note})` : "";
   if (successOf(proposal)) return "It has been executed; do not run it again.";
 
   if (isApprovedPlan(proposal)) return "The plan is approved. Change nothing yourself: a person marks it done.";
-  if (revision.executor !== "agent") {
-    if (status === "approved" && proposal.runAt === null) {
+  if (runsOnServer(proposal)) {
+    if (status === "approved" && !execution.next) {
       return `Approved: have the server run it with ${call.execute}.`;
     }
-    if (status === "approved" && note !== proposal.decision?.reason) {
+    if (blockOn(proposal)) {
       return `Approved, but it cannot run yet${because}; the server keeps trying, so wait with ${call.wait}.`;
     }
-    if (status === "unknown" && proposal.runAt === null) {
+    if (status === "unknown" && !execution.next) {
       return "It may or may not have run, so do not retry: its target or a person will say which.";
     }
     if (["approved", "executing", "unknown"].includes(status)) {

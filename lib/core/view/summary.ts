@@ -1,12 +1,12 @@
 import type { Door } from "../actor";
 import { standingApprovals } from "../lifecycle/approvals";
 import type { Decision, Proposal } from "../lifecycle/proposal";
-import { isApprovedPlan } from "../lifecycle/proposal";
+import { isApprovedPlan, runsOnServer } from "../lifecycle/proposal";
 import { rechecksOf } from "../lifecycle/rechecks";
 import type { Authority } from "../policy/quorum";
 import { iso } from "../time";
 
-export interface Setting extends Authority {
+export interface ViewContext extends Authority {
   /** The address of the workspace's pages. */
   url: string;
   door?: Door | undefined;
@@ -17,14 +17,14 @@ export function decisionView({ verdict, reason, at, by, door }: Decision) {
 }
 
 /** A proposal without its payload, as lists show it. */
-export function summaryOf(proposal: Proposal, setting: Setting) {
+export function summaryOf(proposal: Proposal, context: ViewContext) {
   const { id, revision, policy } = proposal;
   // Once it is decided, the approvals are history and no longer depend on who holds which role.
-  const given = proposal.status === "pending" ? standingApprovals(proposal, setting) : proposal.approvals;
+  const given = proposal.status === "pending" ? standingApprovals(proposal, context) : proposal.approvals;
   return {
     id,
     handle: `wrp://${id}`,
-    url: `${setting.url}/proposals/${id}`,
+    url: `${context.url}/proposals/${id}`,
     status: proposal.status,
     revision: revision.number,
     hash: revision.hash,
@@ -38,7 +38,7 @@ export function summaryOf(proposal: Proposal, setting: Setting) {
     risk: policy.risk,
     reversible: revision.reversible,
     edited: revision.edited,
-    executor: revision.executor === "agent" ? "agent" : "server",
+    executor: runsOnServer(proposal) ? "server" : "agent",
     evidence_count: revision.evidenceCount,
     recheck_count: rechecksOf(proposal).length,
     approvals: {

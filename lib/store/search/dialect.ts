@@ -13,9 +13,9 @@ export interface SearchQuery {
   words: string[];
   /** The last word may be the start of a longer one. */
   isPrefix: boolean;
-  shelves: string[];
+  buckets: string[];
   /** How many proposals those hold. */
-  stock: number;
+  total: number;
   columns: Record<string, string | number>;
   ids: { above: number; below: number };
   limit: number;

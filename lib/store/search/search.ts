@@ -28,10 +28,10 @@ export type SearchIndex = ReturnType<typeof searchIndexOf>;
  * proposals are checked one by one, and a common word fills the page from the latest.
  */
 async function find(database: Database, dialect: SearchDialect, query: SearchQuery): Promise<{ id: number }[]> {
-  const { workspaceId, stock, columns, ids, limit } = query;
-  const shelves = new Sql(database.listSql.split("?"), [JSON.stringify(query.shelves)]);
+  const { workspaceId, total, columns, ids, limit } = query;
+  const buckets = new Sql(database.listSql.split("?"), [JSON.stringify(query.buckets)]);
   const equalities = Object.entries(columns).map(([column, value]) => sql`${raw(`"${column}"`)} = ${value}`);
-  const filters = join([sql`"shelf" || '' IN (${shelves})`, ...equalities], " AND ");
+  const filters = join([sql`"bucket" || '' IN (${buckets})`, ...equalities], " AND ");
   const proposals = sql`FROM "Proposal" WHERE "workspaceId" = ${workspaceId}`;
 
   function newest(candidates: Sql, test: Sql) {
@@ -40,11 +40,11 @@ async function find(database: Database, dialect: SearchDialect, query: SearchQue
   }
 
   const isByColumn = "record" in columns || "key" in columns;
-  if (isByColumn || stock <= FEW_PROPOSALS) {
-    const onShelves = isByColumn ? empty : sql`AND "shelf" ${dialect.among(shelves)} AND "shelf" <> ''`;
+  if (isByColumn || total <= FEW_PROPOSALS) {
+    const inBuckets = isByColumn ? empty : sql`AND "bucket" ${dialect.among(buckets)} AND "bucket" <> ''`;
     return newest(
       sql`SELECT "id" + 0 AS "id" ${proposals} AND "id" + 0 > ${ids.above} AND "id" + 0 < ${ids.below}
-        AND ${filters} ${onShelves} ORDER BY 1 DESC ${NO_LIMIT}`,
+        AND ${filters} ${inBuckets} ORDER BY 1 DESC ${NO_LIMIT}`,
       sql`(SELECT ${dialect.holds(query)} FROM "Search" WHERE ${dialect.entryOf(workspaceId)})`,
     );
   }

@@ -1,10 +1,10 @@
 import { expect } from "vitest";
-import { refund } from "@/e2e/support/envelopes.js";
-import { test as base, refusal } from "@/e2e/support/world";
 import { executeProposal } from "../../proposals/execute";
 import { editFile, proposeFileEdit, restoreFile } from "../../proposals/files";
 import { undoProposal } from "../../proposals/undo";
 import { verifyStore } from "../../reports/verify-store";
+import { refund } from "../../testing/envelopes.js";
+import { test as base, refusal } from "../../testing/world";
 import { fileHistory, getFile, listFiles } from "../../workspace/files/read";
 
 const test = base.extend({

@@ -6,13 +6,14 @@ import { modeOf } from "../../core/files/folders";
 import { merge } from "../../core/files/merge";
 import type { Json } from "../../core/json/value";
 import { whyStale } from "../../core/lifecycle/execute";
-import type { Finding } from "../../core/lifecycle/rechecks";
+import type { Finding } from "../../core/lifecycle/finding";
 import { RECORD_UNCHANGED } from "../../core/lifecycle/rechecks";
 import { LIMITS } from "../../core/limits";
 import { Refusal, refuseField } from "../../core/refusal";
 import type { Staging } from "../../core/targets/staging";
 import { plural } from "../../core/text";
 import type { Db } from "../../store/database";
+import { storedJson } from "../../store/formats/upgrade";
 import type { Store } from "../../store/store";
 import type { LockedWorkspace } from "../../store/write";
 import { placeOf, readVersion, whyOutdated, writeFile } from "../../workspace/files/versions";
@@ -22,7 +23,7 @@ import type { Applied, InsideTarget, Run, Subject } from "../target";
 /** An edit whose base is the very text that its diff starts from. */
 type Plan = FileEdit[];
 
-const readPlan = (sealed: string): Plan => JSON.parse(sealed);
+const { read: readPlan, write: sealPlan } = storedJson<Plan>("files plan");
 
 function titleOf([first, ...others]: FileChange[]): string {
   if (!first || others.length > 0) return `Change ${plural(others.length + 1, "file")}`;
@@ -106,7 +107,8 @@ export class FilesTarget implements InsideTarget {
     return {
       changes,
       evidence: [],
-      sealed: JSON.stringify(plan),
+      sealed: sealPlan(plan),
+      files: plan.map(({ path }) => path),
       title,
       reversible: true,
       outdated: passed ? undefined : (detail ?? ""),

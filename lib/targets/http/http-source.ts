@@ -3,8 +3,8 @@ import { z } from "zod";
 import { condition } from "../../core/envelope/schema";
 import { optional, text } from "../../core/fields";
 import { spliceJson } from "../../core/json/stringify";
-import type { Finding } from "../../core/lifecycle/rechecks";
-import type { SourceSettings } from "../../core/settings/target-schema";
+import type { Finding } from "../../core/lifecycle/finding";
+import type { HttpSource } from "../../core/settings/settings";
 import { shorten } from "../../core/text";
 import { objectIn, problemWith } from "../../outbound/client";
 import { postSigned } from "../../outbound/signed";
@@ -18,7 +18,7 @@ const answerSchema = z.object({
 
 interface Question {
   source: string;
-  settings: Extract<SourceSettings, { kind: "http" }>;
+  settings: HttpSource;
   conditions: string[];
   /** As the API shows it, as JSON text. */
   proposal: string;

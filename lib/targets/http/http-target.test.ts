@@ -1,16 +1,18 @@
 import { describe, expect, vi } from "vitest";
-import { test as base, PATIENT } from "@/e2e/support/connected";
-import { refund } from "@/e2e/support/envelopes.js";
-import { refusal } from "@/e2e/support/world";
 import { DAY, HOUR, MINUTE } from "../../core/time";
 import { recheckProposal } from "../../proposals/recheck";
 import { resolveProposal } from "../../proposals/resolve";
-import { runCommand } from "../../proposals/run-command";
 import { reportTargetResult } from "../../proposals/target-result";
+import { test as base, POLLING } from "../../testing/connected";
+import { refund } from "../../testing/envelopes.js";
+import { refusal } from "../../testing/world";
 import { revokeKey } from "../../workspace/keys";
+import { runCommand } from "../../writer/run-command";
 import { readResultToken } from "./result-token";
 
 const MAIL = '{"target_system":{"name":"mailer","operation":"send"},"action":{"id":9007199254740993,"price":19.90}}';
+
+const TWO_PEOPLE = { name: "two", outcome: "require_approval", approvals: 2 };
 
 const test = base.extend({
   async mailer({ world, receiver, background }, use) {
@@ -26,7 +28,7 @@ const test = base.extend({
           const now = await world.get(proposal);
           expect(now).toMatchObject(shape);
           return now;
-        }, PATIENT),
+        }, POLLING),
       report: ({ body }, result) =>
         reportTargetResult(world.store, readResultToken(world.store, body.result_token), result),
     });
@@ -59,7 +61,7 @@ test.for([
   receiver.answer = ({ response }) =>
     answer === "silence" ? undefined : typeof answer === "string" ? void response.destroy() : answer;
   const proposal = await mailer.until(await mailer.run(), { status });
-  expect(await world.store.read.proposal.findFirst({ where: { id: proposal.id } })).toMatchObject({ runAt: null });
+  expect(await world.store.read.proposal.findFirst({ where: { id: proposal.id } })).toMatchObject({ nextStepAt: null });
   expect(receiver.calls).toHaveLength(1);
 });
 
@@ -68,7 +70,7 @@ test.for([[200], [200, { message: "Workflow was started" }], [202, { outcome: "m
   async (answer, { world, receiver, mailer }) => {
     receiver.answer = () => answer;
     const proposal = await mailer.run();
-    await vi.waitFor(async () => expect(await world.events(proposal)).toContain("received"), PATIENT);
+    await vi.waitFor(async () => expect(await world.events(proposal)).toContain("received"), POLLING);
     expect(await world.get(proposal)).toMatchObject({ status: "executing" });
 
     const [call] = receiver.calls;
@@ -86,7 +88,7 @@ test("a workflow that never reports ends as unknown, and its late result still c
 }) => {
   await mailer.configure({ idempotent: true });
   const proposal = await mailer.run();
-  await vi.waitFor(async () => expect(await world.events(proposal)).toContain("received"), PATIENT);
+  await vi.waitFor(async () => expect(await world.events(proposal)).toContain("received"), POLLING);
   world.jump(6 * MINUTE);
   await mailer.until(proposal, { status: "unknown", status_reason: expect.stringContaining("no result in time") });
 
@@ -138,14 +140,28 @@ test("an idempotent target gets the same call again, and refusing a repeat settl
   expect(new Set(receiver.calls.map(({ headers }) => headers["webhook-id"])).size).toBe(1);
 });
 
+test("saving a rule does not stop an idempotent target's repeats", async ({ world, receiver, mailer }) => {
+  await mailer.configure({ idempotent: true });
+  receiver.answer = async () => {
+    if (receiver.calls.length > 1) return [200, { outcome: "succeeded" }];
+    await mailer.configure({ idempotent: true }, { rules: [{ ...TWO_PEOPLE, target: "another" }] });
+    return 500;
+  };
+  const proposal = await mailer.until(await mailer.run(), { status: "executed" });
+  expect(await world.events(proposal)).toContain("resent");
+});
+
 test.for([
   ["has expired", (world) => world.jump(8 * DAY)],
   ["key was revoked", (world) => revokeKey(world.store, world.operator, { agent: "bot" })],
-  ["today's roles", (world) => world.person("editor@example.com", "viewer")],
+  ["today's rules and roles", (world) => world.person("editor@example.com", "viewer")],
+  ["today's rules and roles", (_world, { configure }) => configure({ idempotent: true }, { rules: [TWO_PEOPLE] })],
+  ["rules do not allow it", (_world, { configure }) => configure({ idempotent: true }, { default: "deny" })],
+  ["its target has changed", (_world, { configure }) => configure({ idempotent: true, url: "https://example.com" })],
 ])("a repeat stops once it says: %s", async ([why, change], { world, receiver, mailer }) => {
   await mailer.configure({ idempotent: true });
   receiver.answer = async () => {
-    await change(world);
+    await change(world, mailer);
     return 500;
   };
   const proposal = await mailer.until(await mailer.run(), { status: "unknown" });
@@ -157,7 +173,7 @@ test.for([
 test("a late success stops the repeats of a later revision", async ({ world, receiver, mailer }) => {
   await mailer.configure({ idempotent: true });
   const first = await mailer.run();
-  await vi.waitFor(async () => expect(await world.events(first)).toContain("received"), PATIENT);
+  await vi.waitFor(async () => expect(await world.events(first)).toContain("received"), POLLING);
   world.jump(6 * MINUTE);
   await mailer.until(first, { status: "unknown" });
   await resolveProposal(world.store, world.editor, first.id, { outcome: "failed", reason: "Nothing in the outbox." });

@@ -1,40 +1,24 @@
-import { z } from "zod";
-import { oneOf, openObject } from "../../core/fields";
 import { spliceJson } from "../../core/json/stringify";
-import type { Json } from "../../core/json/value";
 import type { Ending } from "../../core/lifecycle/finish";
-import type { SettingsOf } from "../../core/settings/target-schema";
 import { shorten } from "../../core/text";
 import { SECOND } from "../../core/time";
 import type { Reply } from "../../outbound/client";
 import { longestCall, objectIn, problemWith } from "../../outbound/client";
 import { postSigned, signerOf } from "../../outbound/signed";
-import type { Store } from "../../store/store";
 import { namedSecret } from "../../workspace/secrets";
-import type { Snapshot } from "../../workspace/snapshot";
+import type { TargetContext } from "../kind";
+import { targetResult } from "../reported-result";
 import type { Applied, OutsideTarget, Recovery, Run } from "../target";
 import { resultToken } from "./result-token";
-
-/** What a target answers with, or posts later. */
-export const targetResult = openObject({
-  outcome: oneOf(["succeeded", "failed"]),
-  result: z
-    .custom<Json>()
-    .optional()
-    .transform((result) => result ?? undefined),
-});
+import type { HttpSettings } from "./settings";
 
 /** A workflow tool or a service, which is sent one signed POST. */
 export class HttpTarget implements OutsideTarget {
   readonly lease: number;
   readonly isIdempotent: boolean;
 
-  constructor(
-    private readonly store: Store,
-    private readonly snapshot: Snapshot,
-    private readonly name: string,
-    private readonly settings: SettingsOf<"http">,
-  ) {
+  constructor(private readonly context: TargetContext<HttpSettings>) {
+    const { settings } = context;
     this.lease = longestCall(settings.timeout) + 2 * SECOND;
     this.isIdempotent = settings.idempotent;
   }
@@ -44,7 +28,7 @@ export class HttpTarget implements OutsideTarget {
   }
 
   async apply(run: Run): Promise<Applied> {
-    const { store, snapshot, settings } = this;
+    const { store, snapshot, settings } = this.context;
     const call = {
       type: "proposal.execute",
       result_url: `${store.url}/api/v1/results`,
@@ -65,8 +49,8 @@ export class HttpTarget implements OutsideTarget {
     return isReceived
       ? {
           outcome: "unknown",
-          reason: `Target ${this.name} took the call, but reported no result in time.`,
-          isFinal: true,
+          reason: `Target ${this.context.name} took the call, but reported no result in time.`,
+          next: null,
         }
       : this.unknown("The server stopped during the call.");
   }
@@ -76,7 +60,7 @@ export class HttpTarget implements OutsideTarget {
     if (problem === null) {
       // Workflow tools answer 200 before they run, so only a stated outcome settles anything.
       const { data: report } = targetResult.safeParse(objectIn(reply));
-      return report ? { outcome: "reported", report } : { outcome: "received", lease: this.settings.lease };
+      return report ? { outcome: "reported", report } : { outcome: "received", lease: this.context.settings.lease };
     }
 
     // A refusal of a repeat says nothing about the call before it.
@@ -84,7 +68,7 @@ export class HttpTarget implements OutsideTarget {
     if (reply.kind === "not_sent") return { outcome: "rolled_back", reason: problem };
     if (reply.kind === "unanswered" || reply.status < 400 || reply.status >= 500) return this.unknown(problem);
 
-    const answer = `Target ${this.name} answered ${reply.status}`;
+    const answer = `Target ${this.context.name} answered ${reply.status}`;
     if (reply.status === 409 || reply.status === 412) {
       return { outcome: "stale", reason: `${answer}: what it rests on has changed.`, drift: [], wasSent: true };
     }
@@ -97,12 +81,13 @@ export class HttpTarget implements OutsideTarget {
   private unknown(problem: string): Ending {
     return {
       outcome: "unknown",
-      reason: `The call to ${this.name} may have arrived. ${problem}`,
-      isFinal: !this.isIdempotent,
+      reason: `The call to ${this.context.name} may have arrived. ${problem}`,
+      next: this.isIdempotent ? "resend" : null,
     };
   }
 
   private secret() {
-    return namedSecret(this.store, this.snapshot, this.settings.secret);
+    const { store, snapshot, settings } = this.context;
+    return namedSecret(store, snapshot, settings.secret);
   }
 }

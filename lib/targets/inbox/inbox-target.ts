@@ -8,6 +8,8 @@ import { canMove } from "../../core/lifecycle/status";
 import { refuseField } from "../../core/refusal";
 import type { Staging } from "../../core/targets/staging";
 import type { Db } from "../../store/database";
+import { storedJson } from "../../store/formats/upgrade";
+import { parseState } from "../../store/proposals";
 import type { Store } from "../../store/store";
 import type { LockedWorkspace } from "../../store/write";
 import type { Snapshot } from "../../workspace/snapshot";
@@ -22,9 +24,7 @@ const actionSchema = z.object({
 /** The revision that reviewers agreed to withdraw. */
 type Aim = { id: number; hash: string };
 
-export function aimOf(sealed: string): Aim {
-  return JSON.parse(sealed);
-}
+const storedAim = storedJson<Aim>("inbox plan");
 
 /** Withdraws another proposal. Until it has, its agent learns only that the other one is open. */
 export class InboxTarget implements InsideTarget {
@@ -47,10 +47,14 @@ export class InboxTarget implements InsideTarget {
         { kind: "json", label: `Proposal #${number}`, before: { withdrawn: false }, after: { withdrawn: true } },
       ],
       evidence: [],
-      sealed: JSON.stringify({ id: number, hash: other.revision.hash } satisfies Aim),
+      sealed: storedAim.write({ id: number, hash: other.revision.hash }),
       title: envelope.summary ?? `Withdraw proposal #${number}`,
       reversible: false,
     };
+  }
+
+  withdraws(sealed: string): number {
+    return storedAim.read(sealed).id;
   }
 
   async recheck(sealed: string) {
@@ -66,7 +70,7 @@ export class InboxTarget implements InsideTarget {
   }
 
   private async compare(db: Db, sealed: string) {
-    const aim = aimOf(sealed);
+    const aim = storedAim.read(sealed);
     const other = await this.read(db, aim.id);
     const passed = other?.revision.hash === aim.hash && canMove(other.status, "withdrawn");
     const detail = passed ? null : `Proposal #${aim.id} has since been revised, run or closed.`;
@@ -78,6 +82,6 @@ export class InboxTarget implements InsideTarget {
       where: { workspaceId_id: { workspaceId: this.snapshot.id, id: number } },
       select: { state: true },
     });
-    return row ? JSON.parse(row.state) : undefined;
+    return row ? parseState(row) : undefined;
   }
 }

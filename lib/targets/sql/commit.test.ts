@@ -1,16 +1,16 @@
 import { describe, expect, vi } from "vitest";
-import { testOn } from "@/e2e/support/billing";
-import { billingDatabase, billingSettings, ENGINES } from "@/e2e/support/targets.js";
-import { refund, refusal } from "@/e2e/support/world";
 import { DAY, MINUTE } from "@/lib/core/time";
 import { executeProposal, settleProposal } from "@/lib/proposals/execute";
 import { recheckProposal } from "@/lib/proposals/recheck";
 import { reviseProposal } from "@/lib/proposals/revise";
 import { readBundle } from "@/lib/reports/bundle";
 import { setSecret } from "@/lib/workspace/secrets";
+import { testOn } from "../../testing/billing";
+import { billingDatabase, billingSettings, ENGINES } from "../../testing/targets.js";
+import { refund, refusal } from "../../testing/world";
 import { prepareTarget } from "../prepare";
 
-const PATIENT = { timeout: 30_000 };
+const POLLING = { timeout: 30_000 };
 const LEDGER = {
   sources: {
     ledger: {
@@ -242,7 +242,7 @@ describe.each(ENGINES)("committing on %s", (engine) => {
     for (const proposal of [patient, hasty]) await world.approve(proposal);
     await vi.waitFor(
       async () => expect((await world.get(patient)).status_reason).toContain("cannot be reached"),
-      PATIENT,
+      POLLING,
     );
     world.jump(DAY);
     await billing.point(billing.url);
@@ -271,12 +271,12 @@ describe.each(ENGINES)("committing on %s", (engine) => {
     await billing.lock();
     billing.startExecutor();
     await world.approve(stuck);
-    await vi.waitFor(async () => expect(await world.events(stuck)).toContain("claimed"), PATIENT);
+    await vi.waitFor(async () => expect(await world.events(stuck)).toContain("claimed"), POLLING);
 
     expect((await billing.outcome(await world.approve(await billing.call("elsewhere", { ids: [1] })))).status).toBe(
       "executed",
     );
-    await vi.waitFor(async () => expect(await world.events(stuck)).toContain("deferred"), PATIENT);
+    await vi.waitFor(async () => expect(await world.events(stuck)).toContain("deferred"), POLLING);
     await billing.run("COMMIT");
     expect([(await billing.outcome(stuck)).status, await billing.receipts()]).toEqual(["executed", ["committed"]]);
     await other.close();

@@ -1,11 +1,11 @@
 import { sql } from "kysely";
 import { fieldOf, type Json, type JsonObject } from "../../core/json/value";
 import { whyStale } from "../../core/lifecycle/execute";
+import type { Finding } from "../../core/lifecycle/finding";
 import type { Ending } from "../../core/lifecycle/finish";
-import { type Finding, RECORD_UNCHANGED } from "../../core/lifecycle/rechecks";
+import { RECORD_UNCHANGED } from "../../core/lifecycle/rechecks";
 import type { Policy } from "../../core/policy/rule";
 import { Refusal, refuseField } from "../../core/refusal";
-import type { Capability } from "../../core/settings/target-schema";
 import type { Drift } from "../../core/targets/staging";
 import type { Run } from "../target";
 import type { Session } from "./connection";
@@ -13,6 +13,7 @@ import type { Cells } from "./dialect";
 import { describeDrift, driftOf, MOVED, type Plan, unknowable } from "./plan";
 import { answerRechecks } from "./queries";
 import { completeReceipt, openReceipt } from "./receipts";
+import type { SqlCapability } from "./settings";
 import { Table } from "./table";
 import { writeRows } from "./write-rows";
 
@@ -43,7 +44,7 @@ export async function commit(
   session: Session,
   staged: Plan,
   run: Run,
-  policy: Policy,
+  { policy, returns }: { policy: Policy; returns: SqlCapability["returns"] },
   findings: Finding[],
 ): Promise<Ending> {
   if (session.address !== staged.address) throw new Abandoned({ outcome: "stale", reason: MOVED, drift: [] });
@@ -76,8 +77,8 @@ export async function commit(
     chosen.length === 0
       ? []
       : images.map((image) => Object.fromEntries(chosen.map((name) => [name, image[name] ?? null])));
-  const capability = policy.capabilities.get(run.envelope.target_system.operation);
-  const result = resultOf(table, images, plan.isUndo ? undefined : capability?.returns);
+
+  const result = resultOf(table, images, plan.isUndo ? undefined : returns);
   await completeReceipt(session, plan.receiptTable, run.id, result, written);
   // Waiting for locks takes time, and the approval must still hold when the commit is sent.
   if (run.hasExpired()) throw new Abandoned({ outcome: "rolled_back", reason: "It expired before it could commit." });
@@ -122,7 +123,7 @@ async function readBack(table: Table, plan: Plan, keys: Cells[]): Promise<Cells[
   });
 }
 
-function resultOf(table: Table, images: Cells[], returns: Capability["returns"]): Json {
+function resultOf(table: Table, images: Cells[], returns: SqlCapability["returns"]): Json {
   if (!returns) {
     return {
       rows: images.length,

@@ -1,9 +1,9 @@
 import { describe, expect } from "vitest";
-import { testOn } from "@/e2e/support/billing";
-import { ENGINES } from "@/e2e/support/targets.js";
-import { refusal } from "@/e2e/support/world";
 import { getProposal } from "@/lib/proposals/get";
-import { present } from "@/lib/proposals/present";
+import { testOn } from "../../testing/billing";
+import { ENGINES } from "../../testing/targets.js";
+import { refusal } from "../../testing/world";
+import { present } from "../../views/present";
 
 /** SQLite has no decimal type: exact amounts are kept there as text. */
 const TYPES = {

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { RowChange } from "../../core/envelope/changes";
 import type { Drift, Staging } from "../../core/targets/staging";
 import { plural } from "../../core/text";
+import { storedJson } from "../../store/formats/upgrade";
 import type { Cells } from "./dialect";
 import type { Table } from "./table";
 
@@ -35,7 +36,7 @@ export interface Plan {
   leftOut: string[];
 }
 
-export const readPlan = (sealed: string): Plan => JSON.parse(sealed);
+export const { read: readPlan, write: sealPlan } = storedJson<Plan>("sql plan");
 
 export const MOVED = "The target's secret now names another database than the one that was read.";
 
@@ -94,11 +95,11 @@ export async function stagingOf(
     title: plan.leftOut.length > 0 ? partOf(about.title) : about.title,
     changes: plan.rows.map((row) => changeOf(table, plan, row)),
     evidence: [...(cascades.length > 0 ? [{ name: "side_effects", summary, rows: [] }] : []), ...about.evidence],
-    sealed: JSON.stringify({
+    sealed: sealPlan({
       ...plan,
       salt: randomUUID(),
       keys: plan.rows.map((row) => table.keyOf(targetOf(row))),
-    } satisfies Plan),
+    }),
     reversible: cascades.length === 0,
   };
 }

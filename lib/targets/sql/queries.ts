@@ -1,16 +1,24 @@
 import { sql } from "kysely";
 import { stringifyJson } from "../../core/json/stringify";
 import { fieldOf, isObject, type Json, type JsonObject } from "../../core/json/value";
-import type { Finding } from "../../core/lifecycle/rechecks";
+import type { Finding } from "../../core/lifecycle/finding";
 import type { Policy, Recheck } from "../../core/policy/rule";
 import type { NamedQuery } from "../../core/targets/named-query";
+import { parseNamedQuery } from "../../core/targets/named-query";
 import type { ReadEvidence } from "../../core/targets/staging";
 import { plural } from "../../core/text";
 import type { Subject } from "../target";
 import type { Session } from "./connection";
 import type { Sql } from "./dialect";
+import { misconfigured } from "./table";
 
 const CONTEXT_ROWS = 100;
+
+function parsed(source: string): NamedQuery {
+  const query = parseNamedQuery(source);
+  if (!query) throw misconfigured("A query in the settings is not one SELECT statement.");
+  return query;
+}
 
 /** Runs a query that an Admin wrote. A list becomes several parameters, for use in `IN (:ids)`. */
 async function run(
@@ -39,12 +47,12 @@ function valuesOf({ envelope, tenant, principal }: Subject, recordId: Json = nul
 
 export async function readContext(
   session: Session,
-  queries: Record<string, NamedQuery>,
+  queries: Record<string, string>,
   subject: Subject,
 ): Promise<ReadEvidence[]> {
   const evidence: ReadEvidence[] = [];
   for (const [name, query] of Object.entries(queries)) {
-    const rows = await run(session, query, valuesOf(subject), CONTEXT_ROWS + 1);
+    const rows = await run(session, parsed(query), valuesOf(subject), CONTEXT_ROWS + 1);
     const summary =
       rows.length > CONTEXT_ROWS ? `The first ${CONTEXT_ROWS} rows; there are more` : plural(rows.length, "row");
     evidence.push({ name, summary, rows: rows.slice(0, CONTEXT_ROWS) });
@@ -70,7 +78,8 @@ export async function answerRechecks(
   const findings: Finding[] = [];
   for (const { condition, source } of rechecks) {
     const settings = policy.sources.get(source ?? "");
-    const query = settings?.kind === "sql" ? settings.conditions[condition] : undefined;
+    const written = settings?.kind === "sql" ? settings.conditions[condition] : undefined;
+    const query = written === undefined ? undefined : parsed(written);
     let answer: Pick<Finding, "passed" | "detail"> = query
       ? { passed: true, detail: null }
       : { passed: null, detail: "The source does not know it." };

@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { parseStored } from "../../core/envelope/revision";
+import { parseStored } from "../../core/json/parse";
 import { stringifyJson } from "../../core/json/stringify";
 import type { Json } from "../../core/json/value";
 import type { Ending } from "../../core/lifecycle/finish";

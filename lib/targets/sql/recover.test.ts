@@ -1,14 +1,14 @@
 import { describe, expect, vi } from "vitest";
-import { testOn } from "@/e2e/support/billing";
-import { ENGINES } from "@/e2e/support/targets.js";
-import { refusal } from "@/e2e/support/world";
 import { DAY, MINUTE } from "@/lib/core/time";
-import { contentOf } from "@/lib/proposals/present";
 import { resolveProposal } from "@/lib/proposals/resolve";
-import { runCommand } from "@/lib/proposals/run-command";
 import { systemIn } from "../../core/actor";
-import { subjectOf } from "../../proposals/execution/sources";
-import { requireTarget } from "../registry";
+import { subjectOf } from "../../execution/sources";
+import { testOn } from "../../testing/billing";
+import { ENGINES } from "../../testing/targets.js";
+import { refusal } from "../../testing/world";
+import { contentOf } from "../../workspace/loaded";
+import { runCommand } from "../../writer/run-command";
+import { requireTarget } from "../find";
 
 /**
  * Starts an attempt as a node does, and leaves it there. What is returned sends that node's commit, and

@@ -1,22 +1,20 @@
 import type { Json } from "../../core/json/value";
+import type { Finding } from "../../core/lifecycle/finding";
 import type { Ending } from "../../core/lifecycle/finish";
-import type { Finding } from "../../core/lifecycle/rechecks";
 import type { Recheck } from "../../core/policy/rule";
 import { Refusal, refuseField } from "../../core/refusal";
-import type { Capability, SettingsOf } from "../../core/settings/target-schema";
-import { checkArguments } from "../../core/targets/arguments";
 import type { Staging } from "../../core/targets/staging";
 import { SECOND } from "../../core/time";
-import type { Store } from "../../store/store";
-import type { Snapshot } from "../../workspace/snapshot";
+import type { TargetContext } from "../kind";
 import type { Applied, OutsideTarget, Run, Subject } from "../target";
 import { castLateArguments, commit, unchangedFinding } from "./commit";
 import { connectionTo, type Session, SqlFault } from "./connection";
 import type { Cells } from "./dialect";
 import { invert } from "./invert";
-import { driftOf, MOVED, type Plan, partOf, readPlan } from "./plan";
+import { driftOf, MOVED, type Plan, partOf, readPlan, sealPlan } from "./plan";
 import { answerRechecks } from "./queries";
 import { createReceiptTable, settleByReceipt } from "./receipts";
+import type { SqlCapability, SqlSettings } from "./settings";
 import { openFor, stage } from "./stage";
 import { Table } from "./table";
 
@@ -27,16 +25,11 @@ export class SqlTarget implements OutsideTarget {
   /** Short, because taking over is always safe: the receipt decides, and waits for a commit that is under way. */
   readonly lease = 5 * SECOND;
 
-  constructor(
-    private readonly store: Store,
-    private readonly snapshot: Snapshot,
-    private readonly name: string,
-    private readonly settings: SettingsOf<"sql">,
-  ) {}
+  constructor(private readonly context: TargetContext<SqlSettings, SqlCapability>) {}
 
   async prepare(): Promise<string[]> {
     const report: string[] = [];
-    const capabilities = this.capabilities();
+    const capabilities = [...this.context.capabilities];
     await this.use("read", async (session) => {
       for (const [name, capability] of capabilities) {
         await openFor(session, capability);
@@ -51,19 +44,8 @@ export class SqlTarget implements OutsideTarget {
   }
 
   async stage(subject: Subject, previous?: string): Promise<Staging> {
-    const usable = this.capabilities().filter(([, { agents }]) => agents?.includes(subject.agent) ?? true);
-    const { operation } = subject.envelope.target_system;
-    const capability = usable.find(([name]) => name === operation)?.[1];
-    if (!capability) {
-      if (this.capabilities().some(([name]) => name === operation)) {
-        throw new Refusal("forbidden", `This agent may not use ${operation}.`);
-      }
-      throw refuseField(
-        "target_system.operation",
-        `Target ${this.name} changes only through its capabilities: ${usable.map(([name]) => name).join(", ") || "none"}.`,
-      );
-    }
-    checkArguments(capability.args, subject.envelope.action, "action");
+    const capability = this.capabilityFor(subject);
+    if (!capability) throw new Error("Only a capability can be staged");
     return this.use("read", (session) => stage(session, capability, subject, leftOutOf(previous)), "invalid");
   }
 
@@ -90,7 +72,7 @@ export class SqlTarget implements OutsideTarget {
       ...staging,
       title: partOf(staging.title),
       changes: staging.changes.filter(stays),
-      sealed: JSON.stringify(narrowed),
+      sealed: sealPlan(narrowed),
     };
   }
 
@@ -106,11 +88,11 @@ export class SqlTarget implements OutsideTarget {
   }
 
   answer(rechecks: Recheck[], subject: Subject): Promise<Finding[]> {
-    return this.use("read", (session) => answerRechecks(session, rechecks, subject, this.snapshot.policy));
+    return this.use("read", (session) => answerRechecks(session, rechecks, subject, this.context.snapshot.policy));
   }
 
   async probe({ sealed, lateArguments, envelope }: Pick<Run, "sealed" | "lateArguments" | "envelope">): Promise<void> {
-    const types = this.snapshot.policy.capabilities.get(envelope.target_system.operation)?.late_args ?? {};
+    const types = this.capabilityFor({ envelope })?.late_args ?? {};
     const plan = Object.keys(types).length > 0 ? readPlan(sealed) : undefined;
     await this.use(
       "read",
@@ -119,13 +101,14 @@ export class SqlTarget implements OutsideTarget {
   }
 
   async apply(run: Run): Promise<Applied> {
+    const { policy } = this.context.snapshot;
     const findings: Finding[] = [];
     try {
       const connection = await this.connection();
       return {
         findings,
         ending: await connection.write((session) =>
-          commit(session, readPlan(run.sealed), run, this.snapshot.policy, findings),
+          commit(session, readPlan(run.sealed), run, { policy, returns: this.capabilityFor(run)?.returns }, findings),
         ),
       };
     } catch (error) {
@@ -142,7 +125,8 @@ export class SqlTarget implements OutsideTarget {
       const lostTheReceipt = error.fault === "duplicate" && findings.length === 0;
       if (!lostTheReceipt && !error.mayHaveCommitted) return { findings, ending: ifRolledBack };
       const ending = await this.recover(run);
-      if (ending === "running") return { findings, ending: { outcome: "unknown", reason: error.message } };
+      if (ending === "running")
+        return { findings, ending: { outcome: "unknown", reason: error.message, next: "read_receipt" } };
       return { findings, ending: ending.outcome === "rolled_back" && !lostTheReceipt ? ifRolledBack : ending };
     }
   }
@@ -156,16 +140,18 @@ export class SqlTarget implements OutsideTarget {
       return {
         outcome: "unknown",
         reason: `Its receipt cannot be read yet, and the server keeps trying. ${error.message}`,
+        next: "read_receipt",
       };
     }
   }
 
-  private capabilities(): [string, Capability][] {
-    return [...this.snapshot.policy.capabilities].filter(([, { target }]) => target === this.name);
+  private capabilityFor({ envelope }: Pick<Subject, "envelope">): SqlCapability | undefined {
+    return this.context.capabilities.get(envelope.target_system.operation);
   }
 
   private connection() {
-    return connectionTo(this.store, this.snapshot, this.name, this.settings.secret);
+    const { store, snapshot, name, settings } = this.context;
+    return connectionTo(store, snapshot, name, settings.secret);
   }
 
   /** For work that decides no outcome: any fault of the database is simply a refusal. */
@@ -181,7 +167,7 @@ export class SqlTarget implements OutsideTarget {
       if (error.fault === "busy" || error.fault === "unreachable") {
         throw new Refusal("unavailable", error.message, { retryAfterSeconds: 5 });
       }
-      throw refuseField("", `Target ${this.name} refused: ${error.message}`, ifRefused);
+      throw refuseField("", `Target ${this.context.name} refused: ${error.message}`, ifRefused);
     }
   }
 }

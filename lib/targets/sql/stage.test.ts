@@ -1,11 +1,11 @@
 import { describe, expect } from "vitest";
-import { testOn } from "@/e2e/support/billing";
-import { exportText } from "@/e2e/support/exports";
-import { ENGINES } from "@/e2e/support/targets.js";
-import { refusal } from "@/e2e/support/world";
 import { listCapabilities } from "@/lib/proposals/capabilities";
 import { readBundle } from "@/lib/reports/bundle";
 import { verifyStore } from "@/lib/reports/verify-store";
+import { testOn } from "../../testing/billing";
+import { exportText } from "../../testing/exports";
+import { ENGINES } from "../../testing/targets.js";
+import { refusal } from "../../testing/world";
 
 describe.each(ENGINES)("staging on %s", (engine) => {
   const test = testOn(engine);

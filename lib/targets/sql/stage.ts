@@ -2,7 +2,6 @@ import { sql } from "kysely";
 import { titleOf } from "../../core/envelope/title";
 import { fieldOf, type Json } from "../../core/json/value";
 import { Refusal, refuseField } from "../../core/refusal";
-import type { Capability, ValueSource } from "../../core/settings/target-schema";
 import { fillTemplate } from "../../core/targets/arguments";
 import type { Staging } from "../../core/targets/staging";
 import { plural } from "../../core/text";
@@ -11,6 +10,7 @@ import type { Session } from "./connection";
 import type { Cells, Sql } from "./dialect";
 import { inScope, type PlannedRow, stagingOf } from "./plan";
 import { readContext } from "./queries";
+import type { SqlCapability, ValueSource } from "./settings";
 import { misconfigured, Table } from "./table";
 import { shown, toCell } from "./values";
 
@@ -18,7 +18,7 @@ import { shown, toCell } from "./values";
 const noRows = () => new Refusal("not_found", "No row matches these arguments.");
 
 /** Refuses a capability that names what the table does not have, or sets what cannot be set. */
-export async function openFor(session: Session, capability: Capability): Promise<Table> {
+export async function openFor(session: Session, capability: SqlCapability): Promise<Table> {
   const { where, set, show, tenant_column: tenant, returns = {}, operation } = capability;
   const table = await Table.open(session, capability.table);
   const returned = Object.values(returns).flatMap(({ each, column }) => each ?? column ?? []);
@@ -52,7 +52,7 @@ const fieldFor = (source: ValueSource, column: string) => (source.arg ? `action.
 /** The columns that tie a row to the key's tenant and principal, with the values that they must hold. */
 async function scopeOf(
   table: Table,
-  { tenant_column: tenantColumn, where }: Capability,
+  { tenant_column: tenantColumn, where }: SqlCapability,
   subject: Subject,
 ): Promise<Cells> {
   const bindings = Object.entries(where).flatMap(([name, { binding }]) =>
@@ -72,7 +72,7 @@ async function scopeOf(
   return scope;
 }
 
-async function selectRows(table: Table, capability: Capability, subject: Subject, scope: Cells): Promise<Cells[]> {
+async function selectRows(table: Table, capability: SqlCapability, subject: Subject, scope: Cells): Promise<Cells[]> {
   const conditions: Sql[] = Object.entries(scope).map(
     ([name, cell]) => sql`${sql.id(name)} = ${table.value(cell, table.column(name))}`,
   );
@@ -105,7 +105,7 @@ async function selectRows(table: Table, capability: Capability, subject: Subject
 /** Reads the rows that a capability would change, and works out what they would become. */
 export async function stage(
   session: Session,
-  capability: Capability,
+  capability: SqlCapability,
   asked: Subject,
   leftOut: string[],
 ): Promise<Staging> {

@@ -1,4 +1,5 @@
 import type { Actor, Person } from "../../core/actor";
+import { isAbout } from "../../core/event";
 import { closedObject, integerBetween, optional, parseInput } from "../../core/fields";
 import { modeOf } from "../../core/files/folders";
 import { anyPath, filePath, keyOf } from "../../core/files/path";
@@ -82,5 +83,9 @@ export async function fileHistory(store: Store, actor: Person, path: string | un
     where: { workspaceId, seq: { in: rows.map(({ seq }) => seq) } },
     orderBy: { seq: "desc" },
   });
-  return page(events.map(toAuditEvent), HISTORY_SHOWN, (event) => event.seq);
+  return page(
+    events.map(toAuditEvent).filter((event) => isAbout(event, "file")),
+    HISTORY_SHOWN,
+    (event) => event.seq,
+  );
 }

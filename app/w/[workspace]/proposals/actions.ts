@@ -3,19 +3,19 @@
 import { asMember } from "@/lib/api/browser";
 import type { Person } from "@/lib/core/actor";
 import { parseJson } from "@/lib/core/json/parse";
+import { recordRevisionView } from "@/lib/inbox/revision-views";
 import { moveInBulk } from "@/lib/proposals/bulk";
 import { commentOnProposal } from "@/lib/proposals/comment";
 import { decideProposal } from "@/lib/proposals/decide";
 import { executeProposal } from "@/lib/proposals/execute";
-import type { Loaded } from "@/lib/proposals/present";
 import { recheckProposal } from "@/lib/proposals/recheck";
 import { resolveProposal } from "@/lib/proposals/resolve";
 import { reviseProposal } from "@/lib/proposals/revise";
 import { reviseAndApprove } from "@/lib/proposals/revise-and-approve";
-import { noteSighting } from "@/lib/proposals/sightings";
 import { undoProposal } from "@/lib/proposals/undo";
 import { withdrawProposal } from "@/lib/proposals/withdraw";
 import type { Store } from "@/lib/store/store";
+import type { Loaded } from "@/lib/workspace/loaded";
 
 type Input = { id: number } & Record<string, unknown>;
 type Verb = (store: Store, person: Person, id: number, input: object) => Promise<Loaded & { notApproved?: string }>;
@@ -74,7 +74,7 @@ export async function undo(workspace: string, input: Input) {
 }
 
 export async function noteSeen(workspace: string, input: Input) {
-  return asMember(workspace, noteSighting, input);
+  return asMember(workspace, recordRevisionView, input);
 }
 
 export async function bulk(workspace: string, input: unknown) {

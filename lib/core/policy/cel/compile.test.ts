@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { readEnvelope } from "../../envelope/revision";
+import { parseEnvelope } from "../../envelope/revision";
 import { compileAmount, compileCondition } from "./compile";
 
 function factsWith(action) {
-  const { envelope } = readEnvelope(`{"target_system": {"name": "t", "operation": "o"}, "action": ${action},
+  const { envelope } = parseEnvelope(`{"target_system": {"name": "t", "operation": "o"}, "action": ${action},
     "affected_record": {"type": "order", "id": 9007199254740993, "tier": "gold"}, "source_evidence": [{"type": "ticket"}],
     "changes": [{"kind": "row", "table": "users", "before": {"credit": 1.10}, "after": null}]}`);
   return { envelope, agent: "bot", tenant: null };

@@ -1,6 +1,8 @@
 import { type ASTNode, Environment, EvaluationError } from "@marcbachmann/cel-js";
 import Big from "big.js";
+import { LRUCache } from "lru-cache";
 import type { RE2JS } from "re2js";
+import { LIMITS } from "../../limits";
 import { shorten } from "../../text";
 import type { Facts, Unevaluable } from "../rule";
 import { isNumeric, toBig, truncate } from "./numbers";
@@ -132,8 +134,15 @@ function compile<Value>(
   return { source, variables, evaluate };
 }
 
+/** Settings are compiled to be checked, to be run, and beside their next version, mostly with the same conditions. */
+const conditions = new LRUCache<string, Expression<boolean>>({
+  max: 2 * LIMITS.rules,
+  memoMethod: (source) =>
+    compile(source, "bool", "true or false", (value) => (typeof value === "boolean" ? value : undefined)),
+});
+
 export function compileCondition(source: string): Expression<boolean> {
-  return compile(source, "bool", "true or false", (value) => (typeof value === "boolean" ? value : undefined));
+  return conditions.memo(source);
 }
 
 export function compileAmount(source: string): Expression<Big> {

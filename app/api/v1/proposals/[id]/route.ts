@@ -1,9 +1,13 @@
+import { operation } from "@/lib/api/operation";
 import { readQuery } from "@/lib/api/request";
 import { json } from "@/lib/api/respond";
 import { route } from "@/lib/api/route";
-import { present } from "@/lib/proposals/present";
-import { waitForProposal } from "@/lib/proposals/wait";
+import { waitForProposal, waitInput } from "@/lib/proposals/wait";
+import { present } from "@/lib/views/present";
 
-export const GET = route<{ id: string }>(async ({ store, actor, request, params }) =>
-  json(await present(store, await waitForProposal(store, actor, params.id, readQuery(request), request.signal))),
+export const GET = operation(
+  { id: "getProposal", summary: "Read a proposal, or wait until there is something to do", query: waitInput },
+  route<{ id: string }>(async ({ store, actor, request, params }) =>
+    json(await present(store, await waitForProposal(store, actor, params.id, readQuery(request), request.signal))),
+  ),
 );

@@ -2,7 +2,7 @@
 
 import { refresh } from "next/cache";
 import { asMember } from "@/lib/api/browser";
-import { applySettings, draftRule } from "@/lib/workspace/settings";
+import { applySettings, draftRule } from "@/lib/settings/versions";
 
 /** The page is sent again after a refusal too, so that it can show what another Admin has saved. */
 export async function save(workspace: string, input: { text: string; base_version: number }) {

@@ -4,7 +4,7 @@ import { Empty } from "@/components/ui/page";
 import { attempt } from "@/lib/api/browser";
 import { whyForbidden } from "@/lib/core/permissions";
 import { draftSuggestion } from "@/lib/reports/suggestions";
-import { settingsHistory, showSettings } from "@/lib/workspace/settings";
+import { settingsHistory, showSettings } from "@/lib/settings/versions";
 import { type QueryProps, queryValue } from "../../../../query";
 import { bindActions, enter, type WorkspaceProps } from "../../enter";
 import { addRule, save } from "./actions";

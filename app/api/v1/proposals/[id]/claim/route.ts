@@ -1,4 +1,8 @@
+import { operation } from "@/lib/api/operation";
 import { proposalRoute } from "@/lib/api/route";
-import { claimProposal } from "@/lib/proposals/claim";
+import { claimInput, claimProposal } from "@/lib/proposals/claim";
 
-export const POST = proposalRoute(claimProposal);
+export const POST = operation(
+  { id: "claim", summary: "Claim an approved proposal, to carry it out", body: claimInput },
+  proposalRoute(claimProposal),
+);

@@ -1,4 +1,8 @@
+import { operation } from "@/lib/api/operation";
 import { proposalRoute } from "@/lib/api/route";
-import { commentOnProposal } from "@/lib/proposals/comment";
+import { commentInput, commentOnProposal } from "@/lib/proposals/comment";
 
-export const POST = proposalRoute(commentOnProposal);
+export const POST = operation(
+  { id: "comment", summary: "Comment", body: commentInput },
+  proposalRoute(commentOnProposal),
+);

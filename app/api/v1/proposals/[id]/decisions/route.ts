@@ -1,4 +1,8 @@
+import { operation } from "@/lib/api/operation";
 import { proposalRoute } from "@/lib/api/route";
-import { decideProposal } from "@/lib/proposals/decide";
+import { decideProposal, decisionInput } from "@/lib/proposals/decide";
 
-export const POST = proposalRoute(decideProposal);
+export const POST = operation(
+  { id: "decide", summary: "Decide on one revision", body: decisionInput },
+  proposalRoute(decideProposal),
+);

@@ -1,4 +1,8 @@
+import { operation } from "@/lib/api/operation";
 import { proposalRoute } from "@/lib/api/route";
-import { reportResult } from "@/lib/proposals/report";
+import { reportResult, resultInput } from "@/lib/proposals/report";
 
-export const POST = proposalRoute(reportResult);
+export const POST = operation(
+  { id: "report", summary: "Report how a claim went", body: resultInput },
+  proposalRoute(reportResult),
+);

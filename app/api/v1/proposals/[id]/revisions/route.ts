@@ -1,4 +1,8 @@
+import { operation } from "@/lib/api/operation";
 import { proposalRoute } from "@/lib/api/route";
-import { reviseProposal } from "@/lib/proposals/revise";
+import { reviseProposal, revisionInput } from "@/lib/proposals/revise";
 
-export const POST = proposalRoute(reviseProposal);
+export const POST = operation(
+  { id: "revise", summary: "Revise, restage or renew", body: revisionInput },
+  proposalRoute(reviseProposal),
+);

@@ -1,4 +1,8 @@
+import { operation } from "@/lib/api/operation";
 import { proposalRoute } from "@/lib/api/route";
-import { undoProposal } from "@/lib/proposals/undo";
+import { undoInput, undoProposal } from "@/lib/proposals/undo";
 
-export const POST = proposalRoute(undoProposal);
+export const POST = operation(
+  { id: "undo", summary: "Propose the inverse", body: undoInput, creates: true },
+  proposalRoute(undoProposal),
+);

@@ -1,4 +1,8 @@
+import { operation } from "@/lib/api/operation";
 import { proposalRoute } from "@/lib/api/route";
-import { withdrawProposal } from "@/lib/proposals/withdraw";
+import { withdrawalInput, withdrawProposal } from "@/lib/proposals/withdraw";
 
-export const POST = proposalRoute(withdrawProposal);
+export const POST = operation(
+  { id: "withdraw", summary: "Withdraw", body: withdrawalInput },
+  proposalRoute(withdrawProposal),
+);

@@ -1,0 +1,108 @@
+import { isSeq } from "yaml";
+import { z } from "zod";
+import { integerBetween, name, oneOf, optional, parseInput, text, word } from "../core/fields";
+import { OUTCOMES } from "../core/policy/outcome";
+import { COMPARISONS, type Comparison } from "../core/view/rule-form";
+import { normaliseText, parseYaml, readSettings } from "./document";
+
+const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
+const IS_ORDERING = /^[<>]/;
+const RESERVED_WORDS = ["in", "true", "false", "null"];
+
+const ruleForm = z
+  .object({
+    text,
+    name,
+    outcome: oneOf(OUTCOMES),
+    target: optional(word),
+    operation: optional(word),
+    field: optional(name),
+    comparison: optional(z.enum(Object.keys(COMPARISONS) as Comparison[])),
+    value: optional(text.trim()),
+    reason: name,
+    approvers: optional(word),
+    approvals: optional(integerBetween(1, 20)),
+    daily_limit: optional(integerBetween(1, 1_000_000_000)),
+  })
+  .superRefine((form, context) => {
+    const need = (path: keyof typeof form, message: string) =>
+      context.addIssue({ code: "custom", path: [path], message });
+    if (form.outcome === "allow" && !form.target) need("target", "A rule that allows must name its target.");
+    if (form.outcome === "allow" && !form.operation) need("operation", "A rule that allows must name its operation.");
+    if (form.outcome === "escalate" && !form.approvers) need("approvers", "Say who must approve.");
+    if (form.value && !form.field) need("field", "Say which field of the action to compare.");
+    if (!form.field || form.comparison === "missing") return;
+    if (!form.value) need("value", "Enter a value to compare with.");
+    else if (IS_ORDERING.test(form.comparison ?? "") && !NUMBER.test(form.value)) {
+      need("value", "Enter a number, with a point for decimals and no separators or currency, as in 2500.");
+    }
+  });
+
+function literalFor(value: string): string {
+  if (NUMBER.test(value) || value === "true" || value === "false") return value;
+  return JSON.stringify(value.replace(/^"(.*)"$/, "$1"));
+}
+
+/** A field of an object, as CEL spells it. */
+export function memberOf(subject: string, key: string): string {
+  return /^[A-Za-z_]\w*$/.test(key) && !RESERVED_WORDS.includes(key)
+    ? `${subject}.${key}`
+    : `${subject}[${JSON.stringify(key)}]`;
+}
+
+function actionField(keys: string[]): string {
+  return keys.reduce(memberOf, "action");
+}
+
+function conditionFor({
+  field,
+  comparison = "==",
+  value = "",
+  outcome,
+}: z.output<typeof ruleForm>): string | undefined {
+  if (!field) return undefined;
+  const keys = field.replace(/^action\./, "").split(".");
+  const subject = actionField(keys);
+
+  switch (comparison) {
+    case "missing":
+      return `!(${JSON.stringify(keys.at(-1))} in ${actionField(keys.slice(0, -1))})`;
+    case "contains":
+    case "endsWith":
+      return `${subject}.${comparison}(${JSON.stringify(value)})`;
+    default: {
+      // "At most 25" is never meant to let minus a million through.
+      const floor = outcome === "allow" && comparison.startsWith("<") && Number(value) > 0 ? `${subject} >= 0 && ` : "";
+      return `${floor}${subject} ${comparison} ${literalFor(value)}`;
+    }
+  }
+}
+
+/** A settings document with a form's rule in it. */
+export function addRule(input: unknown): string {
+  const form = parseInput(ruleForm, input);
+  return withRule(form.text, {
+    name: form.name,
+    target: form.target,
+    operation: form.operation,
+    when: conditionFor(form),
+    outcome: form.outcome,
+    reason: form.reason,
+    approvers: form.approvers?.split(/\s*[,;]\s*/).filter(Boolean),
+    approvals: form.approvals === 1 ? undefined : form.approvals,
+    limit: form.daily_limit && { count: form.daily_limit, per: "1d" },
+  });
+}
+
+/** Writes a rule into a settings document, keeping its comments. Nothing is saved. */
+export function withRule(settings: string, fields: object): string {
+  const { document } = parseYaml(normaliseText(settings));
+  const rule = document.createNode(fields);
+
+  const rules = document.get("rules", true);
+  if (isSeq(rules) && rules.items.length > 0) rules.add(rule);
+  else document.set("rules", document.createNode([rule]));
+  const drafted = document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  readSettings(drafted);
+  return drafted;
+}

@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { parseEnvelope } from "../core/envelope/revision";
+import { parseJson } from "../core/json/parse";
+import { refund } from "../testing/envelopes.js";
+import { policyOf } from "../testing/policy";
+import { boundsOn } from "./bounds";
+
+function allowedAfter(approved) {
+  const when = boundsOn(approved.map((text) => parseJson(text))).join(" && ");
+  const rules = [{ name: "drafted", target: "stripe", operation: "refund", when, outcome: "allow" }];
+  const [rule] = policyOf({ rules }).rules;
+  return (action) => {
+    const { envelope } = parseEnvelope(JSON.stringify(refund({ action: "HERE" })).replace('"HERE"', action));
+    return rule.matches({ envelope, agent: "bot", tenant: null }) === true;
+  };
+}
+
+test.for([
+  ["a missing amount", ['{"a":1}', '{"a":9}', '{"b":true}'], ['{"a":5}'], ['{"a":10}', '{"b":true}']],
+  ["a null", ['{"a":null}', '{"a":1}', '{"a":9}'], ['{"a":9}'], ['{"a":10}', '{"a":null}']],
+  ["an exponent", ['{"a":1e3}', '{"a":2}'], ['{"a":1000}'], ['{"a":1001}', '{"a":1}']],
+  ["amounts as text", ['{"a":"19.90"}', '{"a":"5"}'], ['{"a":"19.9"}', '{"a":6}'], ['{"a":"19.91"}', '{"a":"all"}']],
+  ["a rare field", ['{"a":1}', '{"a":1}', '{"a":1,"tip":2}'], ['{"a":1}', '{"a":1,"tip":2}'], ['{"a":1,"tip":3}']],
+  [
+    "ids",
+    ['{"account_id":9007199254740993,"order_id":1}', '{"account_id":9007199254740993,"order_id":2}'],
+    ['{"account_id":9007199254740993,"order_id":77}'],
+    ['{"account_id":9007199254740992,"order_id":1}'],
+  ],
+  [
+    "lists",
+    ['{"in":[{"c":1},{"c":5}],"to":["a"]}', '{"in":[],"to":["b"]}'],
+    ['{"in":[{"c":3}],"to":["c"]}'],
+    ['{"in":[{"c":6}],"to":[]}', '{"in":[{"c":1},{"c":1},{"c":1}],"to":[]}', '{"in":[],"to":["a","b"]}'],
+  ],
+])("bounds hold with %s", ([, approved, within, beyond]) => {
+  expect([...within, ...beyond].filter(allowedAfter(approved))).toEqual(within);
+});
+
+test.for([
+  ['{"a":1}', '{"a":1e999}', "a very long number in a"],
+  ['{"a":[{"b":[1]}]}', '{"a":[{"b":[2]}]}', "the list b inside another list"],
+  ["{}", JSON.stringify({ ...Array(51).fill(1) }), "more than 50 fields"],
+])("what cannot be bounded is refused: %s and %s", ([one, other, cause]) => {
+  expect(() => allowedAfter([one, other])).toThrow(cause);
+});
