@@ -1,6 +1,7 @@
 import { systemIn } from "../core/actor";
 import type { Status } from "../core/lifecycle/status";
 import { REVISABLE } from "../core/lifecycle/status";
+import { log } from "../store/log";
 import type { Store } from "../store/store";
 import { withWorkspace } from "../store/write";
 import { logChange } from "../workspace/administer";
@@ -20,7 +21,13 @@ async function markOpenProposals(store: Store, workspaceId: number, since: numbe
         take: AT_ONCE,
       });
       await Promise.all(
-        rows.map(({ id }) => runCommand(store, systemIn(workspaceId), id, { type: "restored", since })),
+        rows.map(({ id }) =>
+          runCommand(store, systemIn(workspaceId), id, { type: "restored", since }).catch((error) => {
+            // A state that is not JSON can never run either, and must not keep the server from starting.
+            if (!(error instanceof SyntaxError)) throw error;
+            log.error({ workspace: workspaceId, proposal: id }, "A stored proposal cannot be read");
+          }),
+        ),
       );
       const last = rows.at(-1);
       if (!last) break;

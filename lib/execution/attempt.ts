@@ -103,7 +103,13 @@ export async function recover(store: Store, found: Loaded): Promise<boolean> {
 
   if (target?.isIdempotent && proposal.execution.next?.type === "resend") {
     const findings = await askSources(store, loaded, sourcedRechecks(loaded));
-    const start: Resend = { type: "resend", claimId, lease: target.lease, findings };
+    const start: Resend = {
+      type: "resend",
+      claimId,
+      settingsVersion: snapshot.policy.version,
+      lease: target.lease,
+      findings,
+    };
     const runFor = (now: Proposal) => runOf(store, { ...loaded, proposal: now }, claimId, {});
     await applyOutside(store, system, { id: proposal.id, start, target, runFor }).catch((error) => {
       // The writer has recorded why it is not sent again.

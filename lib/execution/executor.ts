@@ -5,6 +5,7 @@ import { SECOND } from "../core/time";
 import { log } from "../store/log";
 import { isOutage } from "../store/outage";
 import { postpone } from "../store/proposals";
+import { LARGE_REVISION, revisionSizes } from "../store/sizes";
 import type { Store } from "../store/store";
 import { catchUpProposal } from "../writer/catch-up";
 import { executorSignalOf } from "../writer/queue";
@@ -15,11 +16,18 @@ const INTERVAL = SECOND / 2;
 /** Fewer than a target's connections, so that staging is never starved by commits. */
 const RUNS_PER_TARGET = 3;
 const FOUND_AT_ONCE = 50;
+/** Each holds its parsed revision for as long as its target takes. Small proposals do not count. */
+const LARGE_RUNS = 2;
 
 interface Job {
   workspaceId: number;
   id: number;
   target: string;
+  isLarge?: boolean;
+}
+
+async function isLarge(store: Store, { workspaceId, id }: Job): Promise<boolean> {
+  return ((await revisionSizes(store, workspaceId, [id])).get(id) ?? 0) >= LARGE_REVISION;
 }
 
 async function carryOut(store: Store, job: Job): Promise<void> {
@@ -47,6 +55,8 @@ async function carryOut(store: Store, job: Job): Promise<void> {
 export async function runExecutor(store: Store, signal: AbortSignal): Promise<void> {
   const wakeSignal = executorSignalOf(store);
   const running = new Map<Job, Promise<void>>();
+  /** Large ones that wait for another to end. */
+  const held: Job[] = [];
   const isFull = ({ workspaceId, target }: Job) =>
     [...running.keys()].filter((job) => job.workspaceId === workspaceId && job.target === target).length >=
     RUNS_PER_TARGET;
@@ -62,6 +72,7 @@ export async function runExecutor(store: Store, signal: AbortSignal): Promise<vo
       job,
       work.finally(() => {
         running.delete(job);
+        if (job.isLarge) held.length = 0;
         wakeSignal.wake();
       }),
     );
@@ -70,7 +81,7 @@ export async function runExecutor(store: Store, signal: AbortSignal): Promise<vo
   while (!signal.aborted) {
     try {
       // A full target is left out of the query, or its backlog would hide every other target's work.
-      const busy = [...running.keys()].map((job) =>
+      const busy = [...running.keys(), ...held].map((job) =>
         isFull(job)
           ? { workspaceId: job.workspaceId, target: job.target }
           : { workspaceId: job.workspaceId, id: job.id },
@@ -82,7 +93,10 @@ export async function runExecutor(store: Store, signal: AbortSignal): Promise<vo
         take: FOUND_AT_ONCE,
       });
       for (const job of due) {
-        if (!isFull(job)) begin(job);
+        if (isFull(job)) continue;
+        const sized = { ...job, isLarge: await isLarge(store, job) };
+        if (sized.isLarge && [...running.keys()].filter((other) => other.isLarge).length >= LARGE_RUNS) held.push(job);
+        else begin(sized);
       }
       if (due.length === FOUND_AT_ONCE) continue;
     } catch (error) {

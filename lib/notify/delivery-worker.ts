@@ -45,6 +45,8 @@ async function serveQueue(
     take: DELIVERIES_AT_ONCE,
   });
   const snapshot = await currentSnapshot(store, workspaceId);
+  // Every receiver would seem to be gone. The queue is taken up again when the hold ends.
+  if (snapshot.policy.isUnreadable) return;
   const batch = await send({ store, snapshot, receiver, deliveries, streak, idleFor: now - freeAt.getTime() });
 
   // Under the lock, so that a delivery added meanwhile is not overlooked.

@@ -62,4 +62,4 @@ export async function wakeQueue(
   deliverySignalOf(store).wake();
 }
 
-export const deliverySignalOf = perStore("courier-wakeSignal", () => new WakeSignal());
+export const deliverySignalOf = perStore("delivery-signal", () => new WakeSignal());

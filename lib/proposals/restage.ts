@@ -52,6 +52,6 @@ export async function narrow(
 
   const staging = { ...read, sealed: content.sealed, title, reversible: reversible !== false };
   // As it was staged, so that the writer refuses it if the capability has changed since.
-  const fingerprint = await stagedFingerprint({ store, db: store.read, id: snapshot.id }, proposal);
+  const fingerprint = await stagedFingerprint({ store, db: store.read, id: snapshot.id }, proposal, content.target);
   return stageRevision(sent, proposal, fingerprint, target.leaveOut(staging, positions));
 }

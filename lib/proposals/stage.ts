@@ -37,8 +37,12 @@ export async function stage(
 /** Stages the inverse of an executed proposal. */
 export async function stageInverse(store: Store, { proposal, snapshot }: Loaded, previous?: string): Promise<Staging> {
   const { revision: number = 0, writtenHash = "" } = successOf(proposal) ?? {};
-  const { sealed } = await loadRevision(store, { workspaceId: snapshot.id, proposalId: proposal.id, number });
-  const fingerprint = await stagedFingerprint({ store, db: store.read, id: snapshot.id }, proposal);
+  const { sealed, target: stored } = await loadRevision(store, {
+    workspaceId: snapshot.id,
+    proposalId: proposal.id,
+    number,
+  });
+  const fingerprint = await stagedFingerprint({ store, db: store.read, id: snapshot.id }, proposal, stored);
   const target = findTarget(store, snapshot, proposal.target);
   if (
     !target?.invert ||

@@ -12,7 +12,7 @@ import { kindNamed } from "./registry";
  * Stands for all in the settings that decides what running an operation would do. Wording, the order of keys and the
  * list of agents are left out.
  *
- * A revision's hash covers its fingerprint, but a stored one is never compared. To tell whether a target has changed,
+ * A revision's hash covers its fingerprint, but to tell whether a target has changed,
  * this is worked out for both versions of the settings, so a new default or a new field changes both alike.
  */
 export function targetFingerprint({ targets, capabilities }: Policy, name: string, operation: string): string {
@@ -30,7 +30,12 @@ export function targetFingerprint({ targets, capabilities }: Policy, name: strin
 }
 
 /** Under the settings that last classified a proposal. A change to its target stops it from being classified again. */
-export async function stagedFingerprint({ store, db, id }: Reader, proposal: Proposal): Promise<string> {
+export async function stagedFingerprint(
+  { store, db, id }: Reader,
+  proposal: Proposal,
+  stored: string,
+): Promise<string> {
   const policy = await policyAt(store, db, id, proposal.policy.version);
+  if (policy.isUnreadable) return stored;
   return targetFingerprint(policy, proposal.target, proposal.revision.operation);
 }

@@ -58,6 +58,9 @@ export async function runAlone(workspace: LockedWorkspace, task: Task): Promise<
   return result.value;
 }
 
+/** These only write down what has happened, which needs no settings. */
+const RECORDS_FACT: Command["type"][] = ["report", "finish", "restored"];
+
 class Batch {
   bytesRead = 0;
   private readonly proposals = new Map<number, Proposal>();
@@ -125,7 +128,7 @@ class Batch {
     const content =
       this.revisions.findLast(({ proposalId }) => proposalId === proposal.id)?.content ??
       (await workspace.db.revision.findUnique({ where: { workspaceId_proposalId_number: key } }));
-    const fingerprint = await stagedFingerprint(workspace, proposal);
+    const fingerprint = await stagedFingerprint(workspace, proposal, content?.target ?? "");
     await this.ledger.open(snapshot.policy.rulesFor({ name: proposal.target, operation: proposal.revision.operation }));
     try {
       if (!content) throw new Error("The revision is missing");
@@ -139,7 +142,8 @@ class Batch {
 
   run(task: Task, stored: Context["stored"]): Answer {
     const actor = asOf(this.snapshot, task.actor);
-    if (this.snapshot.policy.isUnreadable) throw unreadableSettings();
+    const recordsFact = "id" in task && RECORDS_FACT.includes(task.command.type);
+    if (this.snapshot.policy.isUnreadable && !recordsFact) throw unreadableSettings();
     const context = stored === undefined ? this.context : { ...this.context, stored };
     return "id" in task
       ? this.command(actor, task.id, task.command, context)
@@ -179,7 +183,7 @@ class Batch {
     const before = this.proposals.get(id);
     if (!before) throw noSuchProposal();
     const { draft, refusal } = advance(before, actor, command, context);
-    // The worker's catchUpProposal is saved even when it finds nothing, since that resets when the proposal is next due.
+    // A catch-up by the worker is saved even when it finds nothing, since that resets when the proposal is next due.
     if (draft.proposal !== before || actor.type === "system") {
       this.accept(draft, command.type === "revise" && !refusal ? command.staged : undefined);
     }

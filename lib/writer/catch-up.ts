@@ -11,6 +11,8 @@ import { enqueue } from "./queue";
 
 const INTERVAL = SECOND / 2;
 const FOUND_AT_ONCE = 64;
+/** How far a reader looks past other workspaces' backlog for its own. */
+const LOOKED_THROUGH = 2_000;
 
 interface Key {
   workspaceId: number;
@@ -22,15 +24,16 @@ export function catchUpProposal(store: Store, { workspaceId, id }: Key) {
   return enqueue(store, { actor: systemIn(workspaceId), id, command: { type: "catch_up" } });
 }
 
-/** Those that have been due longest, in any workspace. */
-function findDue(store: Store) {
+/** Those that have been due longest, in one workspace or in any. */
+function findDue(store: Store, onlyIn?: number) {
   return store.query<Key & { bytes: number }>(
     store.read,
     `SELECT "workspaceId", "id", COALESCE((
        SELECT MAX(${REVISION_BYTES_SQL}) FROM "Revision" WHERE "workspaceId" = due."workspaceId" AND "proposalId" = due."id"
      ), 0) AS "bytes"
-     FROM "Proposal" AS due WHERE "dueAt" <= ? ORDER BY "dueAt" LIMIT ?`,
-    [store.time(store.clock.now()), FOUND_AT_ONCE],
+     FROM (SELECT "workspaceId", "id" FROM "Proposal" WHERE "dueAt" <= ? ORDER BY "dueAt" LIMIT ?) AS due
+     ${onlyIn ? `WHERE "workspaceId" = ?` : ""} LIMIT ${FOUND_AT_ONCE}`,
+    [store.time(store.clock.now()), ...(onlyIn ? [LOOKED_THROUGH, onlyIn] : [FOUND_AT_ONCE])],
   );
 }
 
@@ -48,7 +51,7 @@ async function catchUpAll(store: Store, due: Key[]): Promise<void> {
 
 /** For a list or a count that is about to be read. It waits for a little work at most, and leaves the rest to the worker. */
 export async function catchUpDue(store: Store, workspaceId: number): Promise<void> {
-  const own = (await findDue(store)).filter((due) => due.workspaceId === workspaceId && due.bytes < LARGE_REVISION);
+  const own = (await findDue(store, workspaceId)).filter(({ bytes }) => bytes < LARGE_REVISION);
   const [first = []] = batchesOf(own, ({ bytes }) => bytes, FOUND_AT_ONCE);
   await catchUpAll(store, first).catch((error) => log.warn({ err: error }, "Could not bring a list up to date"));
 }

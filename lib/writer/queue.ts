@@ -94,4 +94,4 @@ async function commit(store: Store, workspaceId: number, jobs: Job[]): Promise<J
   }
 }
 
-export const executorSignalOf = perStore("executor-wakeSignal", () => new WakeSignal());
+export const executorSignalOf = perStore("executor-signal", () => new WakeSignal());

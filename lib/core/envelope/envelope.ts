@@ -69,7 +69,7 @@ function shorthand(value: Given, main: string): Given {
 /** Fields with no reader stay as they were sent, since rules may read them. */
 function fieldsOf<Readers extends Record<string, (value: Given) => unknown>>(value: Given, readers: Readers) {
   if (!isObject(value)) return undefined;
-  const fields: Record<string, unknown> = { ...value };
+  const { __proto__: _notAField, ...fields }: Record<string, unknown> = value;
   for (const [name, read] of Object.entries(readers)) {
     if (Object.hasOwn(value, name)) fields[name] = read(value[name]);
   }

@@ -56,7 +56,7 @@ export type Command =
 export function advance(proposal: Proposal, actor: Actor, command: Command, context: Context) {
   const draft = new Draft(proposal, context);
   // Catching up would call an approval expired, and so not run, when it may have run since the backup.
-  if (command.type !== "restored") catchUp(draft);
+  if (command.type !== "restored" && !context.policy.isUnreadable) catchUp(draft);
   try {
     run(draft, actor, command.type, command);
     return { draft, refusal: null };

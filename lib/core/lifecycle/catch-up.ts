@@ -4,7 +4,7 @@ import { turnBack } from "./begin-revision";
 import { BY_SYSTEM, type Context, type Draft } from "./draft";
 import { currentAttempt } from "./execution";
 import { isApprovedPlan, type Proposal, reminderAt, runsOnServer } from "./proposal";
-import { reclassify, whyRetargeted } from "./reclassify";
+import { awaitsCall, reclassify, whyRetargeted } from "./reclassify";
 import { canMove, isAwaitingExecution } from "./status";
 
 /**
@@ -59,8 +59,7 @@ function staleIfRetargeted(draft: Draft): void {
 function applyNewSettings(draft: Draft): void {
   if (!needsReclassifying(draft.proposal, draft.context)) return;
   reclassify(draft);
-  const { outcome, settledBy } = draft.proposal.policy;
-  if (outcome === "allow" && settledBy.length === 0) draft.schedule(null);
+  if (awaitsCall(draft.proposal.policy)) draft.schedule(null);
   turnBack(draft);
   expire(draft);
 }

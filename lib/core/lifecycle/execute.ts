@@ -12,6 +12,7 @@ import type { Finding } from "./finding";
 import { goStale, retryAt } from "./finish";
 import { refuse, requireHash } from "./guards";
 import { recordFindings } from "./rechecks";
+import { requireSettings } from "./reclassify";
 import { isAwaitingExecution } from "./status";
 
 export interface Start {
@@ -54,9 +55,7 @@ export function start(draft: Draft, actor: Actor, { hash, claimId, settingsVersi
   const { next, tries } = proposal.execution;
   const mayRun = proposal.status === "approved" && (actor.type !== "system" || next !== null);
   if (!mayRun || successOf(proposal)) throw refuseToExecute(proposal);
-  if (settingsVersion !== context.policy.version) {
-    throw refuse(proposal, "unavailable", "The settings have just changed. Try again.");
-  }
+  requireSettings(draft, settingsVersion);
 
   const attempt: Attempt = {
     claimId,

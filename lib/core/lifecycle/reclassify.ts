@@ -1,7 +1,9 @@
+import type { Classification } from "../policy/classify";
 import { classify } from "../policy/classify";
 import { describePolicy, factsOf, pay, whyAgentMayNot } from "./begin-revision";
 import type { Draft } from "./draft";
 import { BY_SYSTEM, storedFactsOf } from "./draft";
+import { refuse } from "./guards";
 import { personOnlyBecause } from "./keep-with-people";
 
 /** Why the proposal would no longer do what was staged, under today's settings. Null when it would. */
@@ -35,4 +37,15 @@ export function reclassify(draft: Draft): void {
   if (JSON.stringify({ ...policy, version: 0 }) !== JSON.stringify({ ...before.policy, version: 0 })) {
     draft.record("proposal.reclassified", BY_SYSTEM, { ...describePolicy(draft.proposal), reason: policy.reason });
   }
+}
+
+/** A rule allows it, but none has the server run it unasked. */
+export function awaitsCall({ outcome, settledBy }: Classification): boolean {
+  return outcome === "allow" && settledBy.length === 0;
+}
+
+/** What a caller prepared under one version of the settings must not be sent under another. */
+export function requireSettings({ proposal, context }: Draft, version: number): void {
+  if (version !== context.policy.version)
+    throw refuse(proposal, "unavailable", "The settings have just changed. Try again.");
 }

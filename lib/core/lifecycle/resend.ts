@@ -8,11 +8,13 @@ import type { Finding } from "./finding";
 import { retryAt } from "./finish";
 import { refuseForStatus } from "./guards";
 import { recordFindings } from "./rechecks";
-import { reclassify, whyRetargeted } from "./reclassify";
+import { awaitsCall, reclassify, requireSettings, whyRetargeted } from "./reclassify";
 
 export interface Resend {
   type: "resend";
   claimId: string;
+  /** The settings that the caller took the target and its re-checks from. */
+  settingsVersion: number;
   lease: number;
   /** What the configured sources have just answered. */
   findings: Finding[];
@@ -24,7 +26,8 @@ function whySettingsForbid(draft: Draft): string | null {
   if (whyRetargeted(draft)) return "its target has changed in the settings";
   reclassify(draft);
   const { outcome } = draft.proposal.policy;
-  return outcome === "deny" || outcome === "needs_context" ? "today's rules do not allow it" : null;
+  const lostItsRule = currentAttempt(draft.proposal)?.resumes && awaitsCall(draft.proposal.policy);
+  return outcome === "deny" || outcome === "needs_context" || lostItsRule ? "today's rules do not allow it" : null;
 }
 
 /** A call that is sent again may be the first to arrive, so all that let it start must still hold. */
@@ -41,13 +44,14 @@ function whyNotAgain(draft: Draft, findings: Finding[]): string | null {
 }
 
 /** Lets one node repeat a call with an unknown outcome, to a target that is idempotent. */
-export function resend(draft: Draft, _actor: Actor, { claimId, lease, findings }: Resend): void {
+export function resend(draft: Draft, _actor: Actor, { claimId, settingsVersion, lease, findings }: Resend): void {
   const { proposal, context } = draft;
   const { next, tries } = proposal.execution;
   if (next?.type !== "resend" || next.at > context.now || currentAttempt(proposal)?.claimId !== claimId) {
     throw refuseForStatus(proposal);
   }
 
+  requireSettings(draft, settingsVersion);
   const why = whyNotAgain(draft, findings);
   if (why) {
     const reason = `The call may have arrived. It is not sent again, because ${why}.`;

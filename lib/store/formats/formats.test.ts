@@ -1,9 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect } from "vitest";
+import { finishRestore } from "../../backup/finish-restore";
 import { FORMAT } from "../../core/format";
 import { canonicalJson } from "../../core/json/stringify";
+import { getProposal } from "../../proposals/get";
+import { reportResult } from "../../proposals/report";
 import { readSettings } from "../../settings/document";
-import { showSettings } from "../../settings/versions";
+import { applySettings, showSettings } from "../../settings/versions";
 import { FORMAT_1_SETTINGS } from "../../testing/format-1-settings.js";
 import { refusal, test } from "../../testing/world";
 import { parseState } from "../proposals";
@@ -27,7 +30,14 @@ const WITH_RULE = "rules: [{ name: none, target: stripe, outcome: deny }]\n";
 function storeSettings({ store, operator: { workspaceId } }, columns) {
   return store.transaction(async (db) => {
     await db.workspace.update({ where: { id: workspaceId }, data: { version: { increment: 1 } } });
-    const row = { workspaceId, version: 1, text: WITH_RULE, format: 1, author: "operator", createdAt: new Date() };
+    const row = {
+      workspaceId,
+      version: (await db.settings.count()) + 1,
+      text: WITH_RULE,
+      format: 1,
+      author: "operator",
+      createdAt: new Date(),
+    };
     await db.settings.create({ data: { ...row, ...columns } });
   });
 }
@@ -54,6 +64,29 @@ test("damaged settings stop every proposal, until an Admin saves them again", as
   expect((await showSettings(world.store, world.admin)).text).toBe(WITH_RULE);
   expect(await world.settings(WITH_RULE)).toMatchObject({ changed: true });
   expect((await world.get(open)).status).toBe("denied");
+});
+
+test("damaged settings lose no result, stop no restore, and make nothing stale once repaired", async ({
+  world,
+  database,
+}) => {
+  const settings = "targets: { mailer: { kind: http, url: 'https://example.com', secret: S } }";
+  await world.settings(settings);
+  const open = await world.submit({ target_system: { name: "mailer", operation: "send" }, action: {} });
+  const running = await world.claim(await world.approved());
+  await database.sql(`UPDATE "Settings" SET "parsed" = '{'`);
+  const node = await world.openNode();
+  expect(
+    (await reportResult(node, world.agent, running.id, { claim_id: "c1", outcome: "succeeded" })).proposal.status,
+  ).toBe("executed");
+
+  await node.transaction((db) => db.installation.update({ where: { id: 1 }, data: { behindSince: new Date() } }));
+  expect(await finishRestore(node)).toHaveLength(1);
+  await applySettings(node, world.operator, { text: settings });
+  expect((await getProposal(node, world.editor, open.id)).proposal).toMatchObject({
+    status: "pending",
+    policy: { version: 2 },
+  });
 });
 
 test("a value of a newer format is refused, and never misread", async () => {

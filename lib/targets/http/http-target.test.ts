@@ -3,6 +3,8 @@ import { DAY, HOUR, MINUTE } from "../../core/time";
 import { recheckProposal } from "../../proposals/recheck";
 import { resolveProposal } from "../../proposals/resolve";
 import { reportTargetResult } from "../../proposals/target-result";
+import { waitForProposal } from "../../proposals/wait";
+import { LARGE_REVISION } from "../../store/sizes";
 import { test as base, POLLING } from "../../testing/connected";
 import { refund } from "../../testing/envelopes.js";
 import { refusal } from "../../testing/world";
@@ -138,6 +140,56 @@ test("an idempotent target gets the same call again, and refusing a repeat settl
   await mailer.until(await mailer.run(), { status: "executed" });
   expect(receiver.calls).toHaveLength(3);
   expect(new Set(receiver.calls.map(({ headers }) => headers["webhook-id"])).size).toBe(1);
+});
+
+test("a repeat stops when the rule that ran it no longer settles", async ({ world, receiver, mailer }) => {
+  const allow = (settle) =>
+    mailer.configure(
+      { idempotent: true },
+      { rules: [{ name: "a", target: "mailer", operation: "send", outcome: "allow", settle }] },
+    );
+  await allow(true);
+  receiver.answer = async () => (await allow(false)) && 500;
+  await mailer.until(await world.submit(MAIL), { status_reason: expect.stringContaining("rules do not allow it") });
+  expect(receiver.calls).toHaveLength(1);
+});
+
+test("a target that stops being idempotent while a source answers is not called again", async ({
+  world,
+  receiver,
+  mailer,
+}) => {
+  const rest = {
+    sources: { shop: { kind: "http", url: `${receiver.url}/ask`, secret: "SIGNING" } },
+    rules: [{ name: "a", outcome: "require_approval", rechecks: [{ condition: "open", source: "shop" }] }],
+  };
+  const runs = () => receiver.calls.filter(({ path }) => path !== "/ask");
+  await mailer.configure({ idempotent: true }, rest);
+  receiver.answer = async ({ path }) => {
+    if (path !== "/ask") return 500;
+    if (runs().length > 0) await mailer.configure({ idempotent: false }, rest);
+    return [200, { rechecks: [{ condition: "open", passed: true }] }];
+  };
+  const proposal = await mailer.until(await mailer.run(), { status: "unknown" });
+  expect((await world.view(waitForProposal(world.store, world.agent, proposal.id, { wait: 30 }))).next).toContain(
+    "do not retry",
+  );
+  expect(runs()).toHaveLength(1);
+});
+
+test("only two large proposals run at once, and small ones pass them", async ({ world, receiver, mailer }) => {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  receiver.answer = async ({ text }) => {
+    if (text.length > LARGE_REVISION) await released;
+    return [200, { outcome: "succeeded" }];
+  };
+  const large = (mark) => world.approved({ ...JSON.parse(MAIL), action: { text: mark.repeat(LARGE_REVISION) } });
+  const proposals = [await large("a"), await large("b"), await large("c")];
+  await mailer.until(await mailer.run(), { status: "executed" });
+  expect((await world.get(proposals[2])).status).toBe("approved");
+  release();
+  for (const proposal of proposals) await mailer.until(proposal, { status: "executed" });
 });
 
 test("saving a rule does not stop an idempotent target's repeats", async ({ world, receiver, mailer }) => {
