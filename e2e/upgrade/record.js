@@ -94,7 +94,8 @@ async function record() {
   const keep = (name, bytes) => writeFileSync(join(folder, `${name}.gz`), gzipSync(bytes, { level: 9 }));
 
   // In the future, or a browser would one day take the session's cookie for an expired one.
-  const installation = await installAt(Date.parse("2100-01-01T12:00:00Z"), {
+  // Before 2038, because next-auth counts seconds in 32 bits.
+  const installation = await installAt(Date.parse("2037-12-01T12:00:00Z"), {
     bin: join(release, "bin/countersign.js"),
     env: { COUNTERSIGN_URL: "https://countersign.example.com" },
   });
