@@ -1,6 +1,7 @@
 /** @type {import("next").NextConfig} */
 export default {
   poweredByHeader: false,
+  devIndicators: { position: "top-right" },
   outputFileTracingRoot: import.meta.dirname,
   // `npm test` checks types; a first start should not wait for that.
   typescript: { ignoreBuildErrors: true },

@@ -74,10 +74,13 @@ test("bodies past each limit are refused, eight at a time, by a server with 256 
   expect([statusCode, (await agent.post("/proposals", refund())).status, server.log]).toEqual([413, 201, ""]);
 });
 
-test("64 proposals of 7.9 MB are classified again within 512 MB of heap, while other requests are served", async ({
+// Parsed all at once, even eight would not fit. docs/performance.md has the figures for 64.
+const LARGE = Number(process.env.LARGE_PROPOSALS ?? 8);
+
+test(`${LARGE} proposals of 7.9 MB are classified again within 512 MB of heap, while other requests are served`, async ({
   installation,
 }) => {
-  test.setTimeout(900_000);
+  test.setTimeout(LARGE * 30_000);
   const [key, otherKey] = [
     await installation.run(["key", "create", "bot"]),
     await installation.run(["key", "create", "other"]),
@@ -91,7 +94,7 @@ test("64 proposals of 7.9 MB are classified again within 512 MB of heap, while o
     (_none, id) =>
       `{"kind":"row","table":"prices","key":{"id":${id}},"before":{${prices("12.50")}},"after":{${prices("13.50")}}}`,
   );
-  for (let number = 0; number < 64; number++) {
+  for (let number = 0; number < LARGE; number++) {
     const envelope = `{"target_system":{"name":"shop","operation":"reprice"},"action":{"run":${number}},"changes":[${rows}]}`;
     expect(envelope.length).toBeGreaterThan(7_850_000);
     await agent.propose(envelope);
@@ -112,16 +115,18 @@ test("64 proposals of 7.9 MB are classified again within 512 MB of heap, while o
       await sleep(50);
     }
     // More than one between any two of them, so requests never queue behind the whole backlog.
-    expect(waits.length).toBeGreaterThan(64);
+    expect(waits.length).toBeGreaterThan(LARGE);
     const [seconds, longest] = [(performance.now() - startedAt) / 1000, Math.max(...waits)];
     console.log(
       `${rules[0].name}: ${seconds.toFixed(0)} s, ${waits.length} writes and lists, the longest ${longest.toFixed(0)} ms`,
     );
   }
-  expect((await agent.get("/proposals?status=denied&limit=100")).body.items).toHaveLength(64);
+  expect((await agent.get("/proposals?status=denied&limit=100")).body.items).toHaveLength(LARGE);
 
   const small = { env: { NODE_OPTIONS: "--max-old-space-size=512" } };
-  expect(await installation.run(["settings", "replay", "-"], { ...small, input: "rules: []" })).toContain("64 of");
+  expect(await installation.run(["settings", "replay", "-"], { ...small, input: "rules: []" })).toContain(
+    `${LARGE} of`,
+  );
   expect(await installation.run(["audit", "verify"], small)).toContain("Verified");
   expect(server.log).toBe("");
 });

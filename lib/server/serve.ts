@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { addAbortListener, once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { isIPv6 } from "node:net";
 import type { RouteTable } from "../api/route";
@@ -61,6 +61,11 @@ export async function serve(config: Config, { routes, isDevelopment = false }: O
   });
 
   const stopping = new AbortController();
+  // The server waits for these as it closes, but cannot close them itself.
+  server.on("upgrade", (_request, socket) => {
+    const listening = addAbortListener(stopping.signal, () => socket.destroy());
+    socket.on("close", () => listening[Symbol.dispose]());
+  });
 
   // Not `once`: under npm, Ctrl-C arrives twice.
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => stopping.abort());

@@ -69,10 +69,13 @@ export async function pendingOn(database: RawDatabase, migrations: Migration[]):
 export async function applyMigrations(database: RawDatabase, migrations: Migration[]): Promise<void> {
   const applied = await appliedTo(database);
   const own = await ownTables(database);
+  // An older release that restores a backup drops only the tables that it knows.
+  await database.drop((await database.markedTables()).filter((table) => !own.includes(table)));
   const others = (await database.tables()).filter((table) => !own.includes(table));
   for (const { name, checksum, sql } of await pendingOn(database, migrations)) {
     await database.execute(sql);
     const tables = (await database.tables()).filter((table) => table !== "Migration" && !others.includes(table));
+    await database.mark(tables);
     applied.push({ version: applied.length + 1, name, checksum, tables: JSON.stringify(tables.sort()) });
   }
 

@@ -36,6 +36,9 @@ export interface RawDatabase {
   select<Row>(statement: string): Promise<Row[]>;
   /** All of them. A PostgreSQL database may be shared with another program. */
   tables(): Promise<string[]>;
+  /** Those that are known to be Countersign's. */
+  markedTables(): Promise<string[]>;
+  mark(tables: string[]): Promise<void>;
   drop(tables: string[]): Promise<void>;
   read(table: string): AsyncGenerator<Chunk>;
   load(chunks: AsyncIterable<Chunk>): Promise<void>;

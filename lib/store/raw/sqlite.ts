@@ -78,6 +78,9 @@ export function rawSqlite(folder: string): RawDatabase {
         )
         .pluck()
         .all(),
+    // The file is Countersign's alone, and a restore by any release empties it.
+    markedTables: async () => [],
+    mark: async () => {},
     async drop(tables) {
       for (const table of tables) connection.exec(`DROP TABLE ${quoted(table)}`);
     },

@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { counters } from "./kind";
+import { counters, KIND } from "./kind";
 
 export default function setUp() {
   const board = randomUUID();
   const settingsFor = (counter) => ({
-    targets: { scores: { kind: "counter", board } },
+    targets: { scores: { kind: KIND, board } },
     capabilities: { score: { target: "scores", counter, args: { amount: "integer" } } },
   });
   return {

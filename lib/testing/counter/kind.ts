@@ -13,8 +13,11 @@ import type { OutsideTarget } from "../../targets/target";
 
 // A whole kind of target in one file, for tests and as a model for real ones: named counters that agents add to.
 
-const settings = targetSchema("counter", { board: word });
-const capability = capabilitySchema("counter", { counter: word });
+/** As the registry and the settings name it. */
+export const KIND = "counter";
+
+const settings = targetSchema(KIND, { board: word });
+const capability = capabilitySchema(KIND, { counter: word });
 
 type CounterSettings = z.output<typeof settings>;
 type CounterCapability = z.output<typeof capability>;
