@@ -21,7 +21,7 @@ const GROUPS: [names: string[], load: () => Promise<Group>][] = [
 const program = new Command("countersign")
   .description("A review inbox for what AI agents want to do.")
   .version(VERSION, "--version", "print the version")
-  .option("--workspace <slug>", "the workspace to act in; created on first use", "default")
+  .option("--workspace <slug>", "the workspace to act in", "default")
   .configureHelp({ showGlobalOptions: true });
 
 // Loading is most of a command's time, and a hook runs before every tool call.

@@ -8,7 +8,7 @@ const [EVERYONE, DECIDERS, ADMINS] = [["viewer", "editor", "admin"], ["editor", 
 const all = (page, names, roles) => names.split(" ").map((name) => [`${page}#${name}`, roles]);
 
 const ACTIONS = Object.fromEntries([
-  ...all("proposals", "decide revise resolve withdraw comment recheck execute undo bulk", DECIDERS),
+  ...all("proposals", "decide chooseRows revise resolve withdraw comment recheck execute undo bulk", DECIDERS),
   ...all("proposals", "noteSeen", EVERYONE),
   ...all("files", "edit restore", DECIDERS),
   ...all("settings/account", "changePassword endSession setMail", EVERYONE),
@@ -16,13 +16,14 @@ const ACTIONS = Object.fromEntries([
   ...all("settings/deliveries", "test resend", ADMINS),
   ...all("settings/keys", "create rotate revoke", ADMINS),
   ...all("settings/members", "invite cancel setRole remove reset", ADMINS),
-  ...all("settings/policy", "save addRule", ADMINS),
+  ...all("settings/policy", "save addRule addSuggestion", ADMINS),
+  ...all("insights", "dismiss", ADMINS),
   ...all("settings/workspaces", "create rename", ADMINS),
 ]);
 
 const READS = Object.fromEntries([
   ...all("GET", "overview proposals proposals/1 proposals/1/status proposals/1/why", EVERYONE),
-  ...all("POST", "proposals/1/why", DECIDERS),
+  ...all("POST", "proposals/1/why bulk", DECIDERS),
   ...all("GET", "events export deliveries", ADMINS),
   ...all("POST", "replay", ADMINS),
 ]);
@@ -78,8 +79,11 @@ test("every server action and every read of the pages, against every role, nobod
   expect([...new Set(Object.keys(READS).map((read) => read.split("#")[1]))].sort()).toEqual(routes.sort());
   for (const [read, roles] of Object.entries(READS)) {
     const [method, path] = read.split("#");
-    expect(await admitted((request) => request.fetch(`${site.url}/api/ui/default/${path}`, { method })), read).toEqual(
-      roles,
-    );
+    expect(
+      await admitted((request) =>
+        request.fetch(`${site.url}/api/ui/default/${path}`, { method, data: method === "POST" ? "{}" : undefined }),
+      ),
+      read,
+    ).toEqual(roles);
   }
 });

@@ -2,12 +2,9 @@ import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { refund } from "../lib/testing/envelopes.js";
-import { button, completeDialog, expect, test } from "./support/fixtures.js";
+import { approveByKey, button, cardOf, completeDialog, expect, statusesAt, test } from "./support/fixtures.js";
 import { ROOT } from "./support/installation.js";
 import { whileUninformed } from "./support/slow-link.js";
-
-const statuses = async (site) => (await site.agent.get("/proposals")).body.items.map(({ status }) => status).reverse();
-const cardOf = (page, id) => page.getByRole("article", { name: `Proposal ${id}` });
 
 test("the empty inbox shows a request that works when pasted", async ({ site }) => {
   const page = await site.browse("editor");
@@ -107,27 +104,28 @@ test("keys triage the inbox; a held key or a double click decides once; an arriv
   await site.agent.propose(refund({ summary: "An arrival" }));
   await expect(page.getByRole("link", { name: /An arrival/ })).toBeVisible();
 
+  await expect(button(page, "Approve")).toBeEnabled();
   await page.keyboard.down("a");
   await expect(cardOf(page, 4)).toBeVisible();
+  await expect(button(page, "Approve")).toBeEnabled();
   await page.keyboard.down("a");
   await page.keyboard.up("a");
   await page.keyboard.press("r");
   await page.getByLabel("Reason").pressSequentially("a reason, jk");
   await page.keyboard.press("Control+Enter");
   await expect(cardOf(page, 3)).toBeVisible();
-  await page.keyboard.press("a");
+  await approveByKey(page);
   await expect(page.getByRole("dialog")).toContainText("This action is sensitive.");
   await page.keyboard.press("Escape");
   await page.keyboard.press("j");
   await expect(cardOf(page, 2)).toBeVisible();
-  await button(page, "Approve").click();
+  await button(page, "Approve").dblclick({ delay: 100 });
   await expect(cardOf(page, 1)).toBeVisible();
-  await button(page, "Approve").dispatchEvent("click", { detail: 2 });
 
   await page.keyboard.press("/");
   await page.keyboard.type("arrival");
   await expect(page.getByRole("list", { name: "Proposals" }).getByRole("link")).toHaveText([/An arrival/]);
-  expect(await statuses(site)).toEqual(["pending", "approved", "pending", "rejected", "approved", "pending"]);
+  expect(await statusesAt(site.agent)).toEqual(["pending", "approved", "pending", "rejected", "approved", "pending"]);
   expect((await site.agent.get("/proposals/4")).body.decision.reason).toBe("a reason, jk");
 });
 
@@ -158,5 +156,5 @@ test("on a phone, a person resolves an unknown outcome", async ({ site }) => {
   await button(page, "Resolve").click();
   await completeDialog(page, "Resolve", { "What happened?": "It ran", "How do you know?": "It is in the dashboard" });
   await expect(cardOf(page, id)).toContainText("Resolved by editor@example.com: It is in the dashboard");
-  expect(await statuses(site)).toEqual(["executed"]);
+  expect(await statusesAt(site.agent)).toEqual(["executed"]);
 });

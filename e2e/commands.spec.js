@@ -13,7 +13,7 @@ test("results go to stdout alone, and a refusal is one line with exit code 1", a
     stderr: "",
   });
   expect(await run(["key", "list"])).toBe("bot\tlive\tpropose,execute\t-\t-\t-");
-  expect(await run(["key", "list", "--workspace", "other"])).toBe("");
+
   expect(await run(["user", "add", "A@example.com", "--role", "admin"])).toContain("/join?token=");
 
   for (const [args, cause, input] of [
@@ -23,6 +23,8 @@ test("results go to stdout alone, and a refusal is one line with exit code 1", a
     [["token", "create", "b@example.com"], "not a member"],
     [["audit", "export", "--from", "01/02/2027"], "Must be a day in UTC"],
     [["audit", "verify", "--workspace", "defualt"], "no workspace defualt"],
+    [["key", "list", "--workspace", "defualt"], "no workspace defualt"],
+    [["settings", "show", "--workspace", "defualt"], "no workspace defualt"],
     [["audit", "verify", "missing.jsonl"], "no such file"],
   ]) {
     expect(await attempt(args, { input })).toEqual({
@@ -56,6 +58,8 @@ test("settings are replayed, applied and shown by command, and a running server 
   expect(await site.run(["settings", "apply", file])).toBe("Applied version 1.");
   expect(await site.run(["settings", "show"])).toBe(text.trim());
   expect((await site.agent.propose(refund())).status).toBe("approved");
+  const { stderr } = await site.attempt(["settings", "apply", "-"], { input: "default: deny\n" });
+  expect(stderr).toContain("1 open proposal will be denied, for good. Such as #2.");
 });
 
 test("a long log, which is shared among threads, verifies, and a change near its end is named", async ({

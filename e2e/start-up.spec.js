@@ -48,6 +48,8 @@ test("only the printed link claims the instance, and only once", async ({ instal
 
   await owner.goto(link);
   await claim(owner, "owner@example.com");
+  await expect(owner).toHaveURL(/\/w\/default\//);
+  await owner.getByRole("link", { name: "the sample workspace" }).click();
   await expect(owner.getByRole("article")).toContainText("Waive late fees");
   await claim(late, "late@example.com");
   await expect(late.getByText("Countersign is set up already")).toBeVisible();

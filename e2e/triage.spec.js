@@ -4,11 +4,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { client } from "../lib/testing/client.js";
 import { refund } from "../lib/testing/envelopes.js";
 import { startModel } from "../lib/testing/model.js";
-import { button, expect, test } from "./support/fixtures.js";
+import { approveByKey, button, expect, rowsOf, test } from "./support/fixtures.js";
 import { ROOT } from "./support/installation.js";
 
 const example = (name) => JSON.parse(readFileSync(join(ROOT, `examples/envelopes/${name}.json`), "utf8"));
-const rowsOf = (page) => page.getByRole("list", { name: "Proposals" }).getByRole("link");
+
 const viewLink = (page, name) => page.getByRole("navigation", { name: "Workspace" }).getByRole("link", { name });
 
 test("20 mixed proposals are cleared by keyboard alone, and a second browser sees each decision", async ({ site }) => {
@@ -30,7 +30,7 @@ test("20 mixed proposals are cleared by keyboard alone, and a second browser see
   for (const [index, { id, risk, reversible }] of proposals.toReversed().entries()) {
     await expect(page.getByRole("article", { name: `Proposal ${id}`, exact: true })).toBeVisible();
     const key = "aarc"[index % 4];
-    await page.keyboard.press(key);
+    await (key === "a" ? approveByKey(page) : page.keyboard.press(key));
     if (key !== "a" || risk === "sensitive" || reversible === false) {
       await expect(dialog.getByRole("textbox")).toBeFocused();
       await page.keyboard.type("Seen.");
@@ -90,6 +90,12 @@ test("300 proposals are filtered, grouped and approved in bulk, but for those th
   await admin.getByRole("link", { name: "Try a bounded rule" }).click();
   await expect(admin.getByLabel("Settings, as YAML")).toHaveValue(/routine-bot-stripe-refund/);
   await expect(admin.getByRole("heading", { name: "Replay" })).toBeVisible();
+  await button(admin, "Save").click();
+  await expect(admin.getByText("Version 1 is in force.", { exact: true })).toBeVisible();
+  await admin.reload();
+  await expect(button(admin, "Add a rule")).toBeEnabled();
+  await expect(admin.getByRole("main").getByRole("alert")).toHaveCount(0);
+  await expect(button(admin, "Save")).toBeDisabled();
 });
 
 test("a long list goes on loading over a slow link while proposals keep arriving", async ({ site }) => {

@@ -9,7 +9,8 @@ import { DEFAULT_WORKSPACE } from "@/lib/workspace/workspaces";
 export async function setUpAction(fields: Record<string, unknown>) {
   return attempt(async () => {
     const admin = await setUp(servedStore(), fields);
-    const sample = fields.sample ? await createSampleWorkspace(servedStore(), admin) : null;
-    return { email: admin.email, workspace: sample ?? DEFAULT_WORKSPACE };
+    if (fields.sample) await createSampleWorkspace(servedStore(), admin);
+    // Commands act here unless told otherwise, so this is where a first proposal appears.
+    return { email: admin.email, workspace: DEFAULT_WORKSPACE };
   });
 }

@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
-import { Refusal } from "@/lib/core/refusal";
 import { plural } from "@/lib/core/text";
 import { exportAudit } from "@/lib/reports/export";
 import { parsePublicKey, publicKeyOf } from "@/lib/reports/signing";
@@ -23,11 +22,6 @@ function trustedKey(given: string | undefined): string | undefined {
   if (given !== undefined) return parsePublicKey(existsSync(given) ? readFileSync(given, "utf8") : given);
   const secret = findSecret(readConfig(process.env));
   return secret && publicKeyOf(secret);
-}
-
-/** With a misspelt slug, a scheduled check would otherwise pass for ever. */
-function refuseToCreate(slug: string): never {
-  throw new Refusal("not_found", `There is no workspace ${slug} to verify.`);
 }
 
 async function conclude(log: Verified, against: string | undefined, key: string | undefined): Promise<void> {
@@ -67,11 +61,8 @@ export function addAuditCommands(program: Command): void {
     .option("--against <earlier>", "an earlier export that this log must continue")
     .action(async (file: string | undefined, { publicKey, against }: VerifyOptions, command: Command) => {
       if (file === undefined) {
-        return inWorkspace(
-          command,
-          async (store, operator) =>
-            conclude(await verifyStore(store, operator, threadsFor(store)), against, trustedKey(publicKey)),
-          refuseToCreate,
+        return inWorkspace(command, async (store, operator) =>
+          conclude(await verifyStore(store, operator, threadsFor(store)), against, trustedKey(publicKey)),
         );
       }
       const key = trustedKey(publicKey);

@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { SCOPES } from "@/lib/core/actor";
 import { createKey, listKeys, revokeKey, rotateKey } from "@/lib/workspace/keys";
 import { print, printRows, tell } from "./io";
-import { inWorkspace } from "./run";
+import { inNewOrOldWorkspace, inWorkspace } from "./run";
 
 interface KeyOptions {
   scope?: string[];
@@ -24,7 +24,7 @@ export function addKeyCommands(program: Command): void {
     .option("--principal <principal>", "whom the agent acts for")
     .option("--tenant <tenant>", "the only tenant that the agent can see")
     .action((agent: string, { scope: scopes, principal, tenant }: KeyOptions, command: Command) =>
-      inWorkspace(command, async (store, operator) =>
+      inNewOrOldWorkspace(command, async (store, operator) =>
         print(await createKey(store, operator, { agent, scopes, principal, tenant })),
       ),
     );

@@ -2,7 +2,7 @@ import { text as readAll } from "node:stream/consumers";
 import type { Command } from "commander";
 import { setSecret } from "@/lib/workspace/secrets";
 import { print, tell } from "./io";
-import { inWorkspace } from "./run";
+import { inNewOrOldWorkspace, inWorkspace } from "./run";
 
 export function addTargetCommands(program: Command): void {
   program
@@ -13,7 +13,7 @@ export function addTargetCommands(program: Command): void {
     .action(async (name: string, _options, command: Command) => {
       if (process.stdin.isTTY) tell("Paste the value, then press Enter and Ctrl-D.");
       const value = await readAll(process.stdin);
-      await inWorkspace(command, (store, operator) => setSecret(store, operator, { name, value }));
+      await inNewOrOldWorkspace(command, (store, operator) => setSecret(store, operator, { name, value }));
       tell(`Stored ${name}.`);
     });
 

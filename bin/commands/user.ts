@@ -8,7 +8,7 @@ import { listMembers, memberInput, removeMember, setMember } from "@/lib/workspa
 import { setSubject } from "@/lib/workspace/single-sign-on";
 import { workspacesOf } from "@/lib/workspace/workspaces";
 import { print, printRows, tell } from "./io";
-import { inWorkspace } from "./run";
+import { inNewOrOldWorkspace, inWorkspace } from "./run";
 
 /** Read and checked before anything changes, so that a bad password adds nobody. */
 async function readPassword(email: string) {
@@ -28,7 +28,7 @@ export function addUserCommands(program: Command): void {
       async (address: string, options: { role: string; passwordStdin?: true; subject?: string }, command: Command) => {
         const { email, role } = parseInput(memberInput, { email: address, role: options.role });
         const credentials = options.passwordStdin && (await readPassword(email));
-        await inWorkspace(command, async (store, operator) => {
+        await inNewOrOldWorkspace(command, async (store, operator) => {
           await setMember(store, operator, { email, role });
           if (credentials) await setPassword(store, operator, credentials);
           if (options.subject) await setSubject(store, operator, { email, subject: options.subject });

@@ -1,12 +1,12 @@
 import type { Command } from "commander";
 import { allWorkspaces, renameWorkspace } from "@/lib/workspace/workspaces";
 import { printRows, tell } from "./io";
-import { inWorkspace, withStore } from "./run";
+import { inNewOrOldWorkspace, withStore } from "./run";
 
 export function addWorkspaceCommands(program: Command): void {
   const workspace = program
     .command("workspace")
-    .description("manage workspaces; any command creates the one that it names");
+    .description("manage workspaces; adding a user, key, secret or settings to one creates it");
 
   workspace
     .command("list")
@@ -19,7 +19,7 @@ export function addWorkspaceCommands(program: Command): void {
     .command("rename <name>")
     .description("change the name that people see; the slug stays")
     .action((name: string, _options, command: Command) =>
-      inWorkspace(command, async (store, operator) => {
+      inNewOrOldWorkspace(command, async (store, operator) => {
         await renameWorkspace(store, operator, { name });
         tell(`The workspace is now called ${name}.`);
       }),

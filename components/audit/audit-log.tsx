@@ -2,7 +2,7 @@
 
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
-import type { FormEvent } from "react";
+import { useRef, useState } from "react";
 import { type AuditEvent, EVENT_TYPES } from "@/lib/core/event";
 import { eventsQuery, type Filters } from "../data/queries";
 import { useWorkspace } from "../shell/workspace-context";
@@ -21,27 +21,42 @@ import { ExportPanel } from "./export-panel";
 const FILTERS = ["type", "actor", "proposal", "from", "to"];
 const NOUNS = [...new Set(EVENT_TYPES.map((type) => type.split(".")[0]))];
 
-function applyFilters(event: FormEvent<HTMLFormElement>) {
-  event.preventDefault();
-  const filled = [...new FormData(event.currentTarget)].flatMap(([name, value]) =>
-    value ? [[name, String(value)]] : [],
-  );
-  history.replaceState(null, "", `?${new URLSearchParams(filled)}`);
-}
-
 export function AuditLog({ publicKey }: { publicKey: string }) {
   const { slug } = useWorkspace();
   const query = useSearchParams();
   const filters: Filters = Object.fromEntries(FILTERS.map((name) => [name, query.get(name) ?? ""]));
   const events = useInfiniteQuery({ ...eventsQuery(slug, filters), placeholderData: keepPreviousData });
 
+  // An export goes by what is in the fields, whether or not Filter has been pressed.
+  const form = useRef<HTMLFormElement>(null);
+  const [fields, setFields] = useState({ query, typed: filters });
+  const { typed } = fields;
+  if (fields.query !== query) setFields({ query, typed: filters });
+  const field = (name: string) => ({
+    name,
+    value: typed[name],
+    onChange: (event: { target: { value: string } }) =>
+      setFields({ query, typed: { ...typed, [name]: event.target.value } }),
+  });
+
+  /** False if a date is half typed, which the browser gives as none. */
+  function apply(): boolean {
+    if (!form.current?.reportValidity()) return false;
+    history.replaceState(null, "", `?${new URLSearchParams(Object.entries(typed).filter(([, value]) => value))}`);
+    return true;
+  }
+
   return (
     <>
       <form
-        onSubmit={applyFilters}
+        ref={form}
+        onSubmit={(event) => {
+          event.preventDefault();
+          apply();
+        }}
         className="grid grid-cols-2 items-end gap-3 md:grid-cols-3 xl:grid-cols-[1.3fr_1.3fr_0.7fr_1fr_1fr_auto]"
       >
-        <Select label="Event" name="type" defaultValue={filters.type}>
+        <Select label="Event" {...field("type")}>
           <option value="">All events</option>
           {NOUNS.map((noun) => (
             <optgroup key={noun} label={noun}>
@@ -52,22 +67,16 @@ export function AuditLog({ publicKey }: { publicKey: string }) {
             </optgroup>
           ))}
         </Select>
-        <Input label="Actor" name="actor" placeholder="Email or agent" defaultValue={filters.actor} />
-        <Input
-          label="Proposal"
-          name="proposal"
-          placeholder="Number"
-          defaultValue={filters.proposal}
-          className="max-md:order-1"
-        />
-        <Input label="From (UTC)" name="from" type="date" defaultValue={filters.from} />
-        <Input label="To (UTC)" name="to" type="date" defaultValue={filters.to} />
+        <Input label="Actor" placeholder="Email or agent" {...field("actor")} />
+        <Input label="Proposal" placeholder="Number" {...field("proposal")} className="max-md:order-1" />
+        <Input label="From (UTC)" type="date" {...field("from")} />
+        <Input label="To (UTC)" type="date" {...field("to")} />
         <Button type="submit" className="max-md:order-1 max-md:h-9!">
           Filter
         </Button>
       </form>
       <ErrorNotice error={events.error} />
-      {!events.error && <ExportPanel filters={filters} publicKey={publicKey} />}
+      {!events.error && <ExportPanel onExport={apply} filters={typed} publicKey={publicKey} />}
       {events.isPending && <Loading label="Loading events" />}
       {events.data && (
         <Table

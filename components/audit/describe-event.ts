@@ -6,8 +6,11 @@ import { plural } from "@/lib/core/text";
 
 const PHRASES: { [Type in EventType]: string | ((data: EventData[Type], actor: Identity) => string) } = {
   "proposal.created": "proposed it",
-  "proposal.revised": ({ revision, changed, left_out: rows }) =>
-    `${rows ? `left ${plural(rows, "row")} out, in` : changed ? "made" : "restaged it as"} revision ${revision}`,
+  "proposal.revised": ({ revision, changed, left_out: leftOut, put_back: putBack }) => {
+    if (leftOut) return `left ${plural(leftOut, "row")} out, in revision ${revision}`;
+    if (putBack) return `put ${plural(putBack, "row")} back, in revision ${revision}`;
+    return `${changed ? "made" : "restaged it as"} revision ${revision}`;
+  },
   "proposal.commented": "commented",
   "proposal.reclassified": ({ settings_version }) => `applied version ${settings_version} of the settings to it`,
   "proposal.escalated": ({ to }) => `escalated it to ${to}`,

@@ -6,13 +6,21 @@ import { buttonClass } from "../ui/button";
 import { CopyBox } from "../ui/copy-box";
 import { Checkbox } from "../ui/field";
 
-export function ExportPanel({ filters, publicKey }: { filters: Filters; publicKey: string }) {
+interface Props {
+  filters: Filters;
+  publicKey: string;
+  /** Answers whether to go on. */
+  onExport(): boolean;
+}
+
+export function ExportPanel({ filters, publicKey, onExport }: Props) {
   const { slug } = useWorkspace();
   const [content, setContent] = useState(false);
   const link = (format: string) => (
     <a
       href={dataUrl(slug, "export", { ...filters, format, content: String(content) })}
       download
+      onClick={(event) => onExport() || event.preventDefault()}
       className={buttonClass()}
     >
       <Download size={14} /> Export {format.toUpperCase()}

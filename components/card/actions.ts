@@ -1,6 +1,6 @@
 import type { Action } from "@/lib/core/action-result";
 import type { Status } from "@/lib/core/lifecycle/status";
-import type { BulkMove, BulkResult } from "@/lib/core/view/list";
+import type { BulkItem, BulkMove, BulkResult } from "@/lib/core/view/bulk";
 
 type Input = { id: number } & Record<string, unknown>;
 
@@ -15,6 +15,7 @@ export interface Saved {
 /** The server actions that a card needs, which the page binds to its workspace. */
 export interface ProposalActions {
   decide: Action<Input, Saved>;
+  chooseRows: Action<Input, Saved>;
   revise: Action<Input & { hash: string; envelope?: string; approve?: boolean }, Saved>;
   resolve: Action<Input, Saved>;
   withdraw: Action<Input, Saved>;
@@ -22,8 +23,8 @@ export interface ProposalActions {
   recheck: Action<Input, Saved>;
   execute: Action<Input & { args?: string }, Saved>;
   undo: Action<Input, Saved>;
-  bulk: Action<{ move: BulkMove; items: { id: number; hash: string }[]; reason: unknown }, BulkResult[]>;
+  bulk: Action<{ move: BulkMove; items: (BulkItem & { leave_out?: number[] })[]; reason: unknown }, BulkResult[]>;
   noteSeen: Action<Input>;
 }
 
-export type OnDone = (message: string, options: { moveOn: boolean; hash: string; startedAt: number }) => void;
+export type OnDone = (message: string, options: { moveOn: boolean; hash: string }) => void;

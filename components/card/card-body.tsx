@@ -3,7 +3,6 @@ import { indentedJson, sameJson } from "@/lib/core/json/stringify";
 import type { Card, Presence } from "@/lib/core/view/card";
 import type { ProposalView } from "@/lib/core/view/detail";
 import { DriftView } from "../diff/drift-view";
-import { JsonDiff } from "../diff/json-diff";
 import { useCommands } from "../shell/commands";
 import { TextButton } from "../ui/button";
 import { CopyButton } from "../ui/copy-box";
@@ -18,6 +17,7 @@ import { Facts } from "./facts";
 import { Notices } from "./notices";
 import { Payload } from "./payload";
 import { Rechecks } from "./rechecks";
+import { RevisionDiff } from "./revision-diff";
 import { Timeline } from "./timeline";
 
 const Why = lazy(() => import("./why"));
@@ -32,9 +32,11 @@ interface Props {
   announcement: ReactNode;
   actions: ProposalActions;
   onChanged(): void;
+  /** Goes under the change. */
+  children: ReactNode;
 }
 
-export function CardBody({ card, presence, announcement, actions, onChanged }: Props) {
+export function CardBody({ card, presence, announcement, actions, onChanged, children }: Props) {
   const { proposal, stated, earlier } = card;
   const [side, setSide] = useState<Side | null>(null);
   const turnTo = (wanted: Side) => setSide(side === wanted ? null : wanted);
@@ -97,8 +99,9 @@ export function CardBody({ card, presence, announcement, actions, onChanged }: P
         <>
           <Facts card={card} presence={presence} />
           <Notices card={card} />
-          {earlier && !sameJson(earlier.envelope, proposal.envelope) && (
-            <JsonDiff
+          {earlier && (earlier.changes || !sameJson(earlier.envelope, proposal.envelope)) && (
+            <RevisionDiff
+              changes={earlier.changes}
               title={`Changed since revision ${earlier.revision}${earlier.seen ? ", which you last saw" : ""}`}
               before={earlier.envelope}
               after={proposal.envelope}
@@ -106,6 +109,7 @@ export function CardBody({ card, presence, announcement, actions, onChanged }: P
           )}
           {proposal.drift.length > 0 && <DriftView rows={proposal.drift} />}
           <Payload card={card} />
+          {children}
           {proposal.evidence.map((one) => (
             <ReadEvidencePanel key={one.name} {...one} />
           ))}

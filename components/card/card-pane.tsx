@@ -1,23 +1,31 @@
 import { useQueryClient } from "@tanstack/react-query";
 import { ChevronLeft } from "lucide-react";
-import { useEffect, useEffectEvent, useState } from "react";
-import { JsonDiff } from "../diff/json-diff";
-import { RowSelection } from "../diff/row-selection";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import type { Card } from "@/lib/core/view/card";
+import { useAction } from "../data/use-action";
+import { RowSelectionContext } from "../diff/row-selection";
 import { useWorkspace } from "../shell/workspace-context";
 import { Button } from "../ui/button";
-import { ErrorNotice, Notice } from "../ui/notice";
+import { ErrorNotice } from "../ui/notice";
 import { Loading } from "../ui/page";
 import type { OnDone, ProposalActions } from "./actions";
 import { CardBody } from "./card-body";
 import { DecisionBar } from "./decision-bar";
+import { LeftOutRows } from "./left-out-rows";
+import { movesFor } from "./moves";
+import { NewRevision } from "./new-revision";
 import { useCard } from "./use-card";
+import { useMoves } from "./use-moves";
+import { useRowChoices } from "./use-row-choices";
 
-interface Props {
-  id: number;
+/** What a card needs of the inbox around it. */
+export interface Surroundings {
   actions: ProposalActions;
-  /** False while the keys for deciding belong to a selection. */
+  /** False while the keys for deciding are not this card's. */
   hasKeys: boolean;
-  onDone(message: string): void;
+  /** The address changes a moment before the screen does. */
+  isStillOpen(): boolean;
+  tell(message: string): void;
   onMoveOn(): void;
   onBack(): void;
 }
@@ -25,16 +33,48 @@ interface Props {
 /** A card counts as seen once it has been open this long, not when `j` passes over it. */
 const SEEN_AFTER = 1_000;
 
-/** The second half of a double tap must land on this card, not approve the next one unseen. */
-const DOUBLE_TAP = 250;
+function Scroller({ onBack, children }: { onBack(): void; children: ReactNode }) {
+  return (
+    <div className="relative flex-1 overflow-y-auto">
+      <div className="mx-auto grid max-w-6xl grid-cols-1 gap-3.5 px-4 pt-2 pb-6 md:px-7 md:pt-4">
+        <Button tone="quiet" onClick={onBack} className="-ml-3 gap-1 justify-self-start md:hidden">
+          <ChevronLeft size={16} /> Inbox
+        </Button>
+        {children}
+      </div>
+    </div>
+  );
+}
 
-export function CardPane({ id, actions, hasKeys, onDone, onMoveOn, onBack }: Props) {
+export function CardPane({ id, ...inbox }: Surroundings & { id: number }) {
+  const { card, latest, error, refetch, ...rest } = useCard(id);
+  const retry = (
+    <Button size="small" onClick={() => refetch()}>
+      Try again
+    </Button>
+  );
+  const problem = error && <ErrorNotice error={error} action={retry} />;
+  if (!card || !latest)
+    return <Scroller onBack={inbox.onBack}>{problem ?? <Loading label="Loading the proposal" />}</Scroller>;
+  return <OpenCard {...rest} card={card} latest={latest} problem={problem} inbox={inbox} />;
+}
+
+interface Props extends Pick<ReturnType<typeof useCard>, "presence" | "accept"> {
+  card: Card;
+  latest: Card;
+  problem: ReactNode;
+  inbox: Surroundings;
+}
+
+function OpenCard({ card, latest, presence, accept, problem, inbox }: Props) {
+  const { actions } = inbox;
+  const { id, hash } = card.proposal;
   const { slug } = useWorkspace();
   const client = useQueryClient();
-  const { card, presence, newer, error, refetch, accept } = useCard(id);
   const refresh = () => void client.invalidateQueries({ queryKey: [slug] });
+  const choices = useRowChoices(card, latest, actions.chooseRows);
 
-  const revision = card?.isUnseen ? card.proposal.revision : undefined;
+  const revision = card.isUnseen ? card.proposal.revision : undefined;
   // Without it the next comparison starts from an older revision, which is no reason to interrupt anyone.
   const noteSeen = useEffectEvent(() => actions.noteSeen({ id, revision }).catch(() => {}));
   useEffect(() => {
@@ -43,82 +83,43 @@ export function CardPane({ id, actions, hasKeys, onDone, onMoveOn, onBack }: Pro
   }, [revision]);
 
   // An effect, so that an answer which comes after the reviewer has gone elsewhere moves nothing.
-  const [leaveAt, setLeaveAt] = useState(0);
-  const leave = useEffectEvent(onMoveOn);
+  const [isLeaving, setLeaving] = useState(false);
+  const leave = useEffectEvent(() => inbox.isStillOpen() && inbox.onMoveOn());
   useEffect(() => {
-    const timer = leaveAt ? setTimeout(leave, leaveAt - performance.now()) : undefined;
-    return () => clearTimeout(timer);
-  }, [leaveAt]);
+    if (isLeaving) leave();
+    setLeaving(false);
+  }, [isLeaving]);
 
   const done: OnDone = (message, options) => {
     accept(options.hash);
     refresh();
-    onDone(message);
-    if (options.moveOn) setLeaveAt(options.startedAt + DOUBLE_TAP);
+    inbox.tell(message);
+    setLeaving(options.moveOn);
   };
-
-  const announcement = card && newer && (
-    <>
-      <Notice
-        tone="warn"
-        role="alert"
-        action={
-          <Button size="small" onClick={() => accept(newer.proposal.hash)}>
-            Show revision {newer.proposal.revision}
-          </Button>
-        }
-      >
-        This proposal has been revised. You are looking at revision {card.proposal.revision}, which can no longer be
-        decided.
-      </Notice>
-      <JsonDiff
-        title={`What revision ${newer.proposal.revision} changes`}
-        before={card.proposal.envelope}
-        after={newer.proposal.envelope}
-      />
-    </>
-  );
+  const moves = useMoves(card, choices.leaveOut, actions, done, refresh);
+  const putBack = useAction((names: string[]) => moves.send("put_back", { put_back: names }));
+  const canPutBack = card === latest && !card.cannotAct && !card.cannotRevise && movesFor(card).includes("edit");
 
   return (
-    <RowSelection proposal={card?.proposal} isLocked={Boolean(card?.cannotAct) || !card?.traits.canLeaveOut}>
-      <div className="relative flex-1 overflow-y-auto">
-        <div className="mx-auto grid max-w-6xl grid-cols-1 gap-3.5 px-4 pt-2 pb-6 md:px-7 md:pt-4">
-          <Button tone="quiet" onClick={onBack} className="-ml-3 gap-1 justify-self-start md:hidden">
-            <ChevronLeft size={16} /> Inbox
-          </Button>
-          <ErrorNotice
-            error={error}
-            action={
-              <Button size="small" onClick={() => refetch()}>
-                Try again
-              </Button>
-            }
-          />
-          {card ? (
-            <CardBody
-              key={card.proposal.hash}
-              card={card}
-              presence={presence}
-              announcement={announcement}
-              actions={actions}
-              onChanged={refresh}
-            />
-          ) : (
-            !error && <Loading label="Loading the proposal" />
-          )}
-        </div>
-      </div>
-      {card && (
-        <DecisionBar
-          key={card.proposal.hash}
+    <RowSelectionContext value={choices.selection}>
+      <Scroller onBack={inbox.onBack}>
+        {problem}
+        <CardBody
+          key={hash}
           card={card}
-          isOutdated={newer !== null}
-          hasKeys={hasKeys}
+          presence={presence}
+          announcement={card !== latest && <NewRevision card={card} newer={latest} onShow={accept} />}
           actions={actions}
-          onDone={done}
-          onRefused={refresh}
-        />
-      )}
-    </RowSelection>
+          onChanged={refresh}
+        >
+          <ErrorNotice error={putBack.error} />
+          <LeftOutRows
+            card={card}
+            onPutBack={canPutBack ? (names) => putBack.isPending || putBack.mutate(names) : undefined}
+          />
+        </CardBody>
+      </Scroller>
+      <DecisionBar key={hash} card={card} latest={latest} moves={moves} choices={choices} inbox={inbox} />
+    </RowSelectionContext>
   );
 }

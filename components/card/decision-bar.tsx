@@ -1,28 +1,28 @@
 import { clsx } from "clsx";
 import { MessageSquareText } from "lucide-react";
-import { type ComponentProps, lazy, Suspense, useState } from "react";
+import { type ComponentProps, useState } from "react";
 import { whyCautious } from "@/lib/core/policy/caution";
 import type { Card } from "@/lib/core/view/card";
 import { useAction } from "../data/use-action";
+import { useEditDraft } from "../edit/use-edit-draft";
 import { useCommands } from "../shell/commands";
+import { useSeen } from "../shell/use-seen";
 import { Button } from "../ui/button";
-import { ErrorNotice } from "../ui/notice";
-import type { OnDone, ProposalActions } from "./actions";
-import { ExecuteDialog } from "./execute-dialog";
-import { MoveDialog } from "./move-dialog";
-import { type Move, movesFor } from "./moves";
-import { useMoves } from "./use-moves";
-
-const EditDialog = lazy(() => import("../edit/edit-dialog"));
+import { ErrorNotice, Notice } from "../ui/notice";
+import { AskForMove } from "./ask-for-move";
+import type { Surroundings } from "./card-pane";
+import type { Move } from "./moves";
+import { movesFor, whyNotMove } from "./moves";
+import type { Moves } from "./use-moves";
+import type { RowChoices } from "./use-row-choices";
 
 interface Props {
   card: Card;
-  /** A newer revision exists than the one on screen. */
-  isOutdated: boolean;
-  hasKeys: boolean;
-  actions: ProposalActions;
-  onDone: OnDone;
-  onRefused(): void;
+  /** The same as `card`, unless there is a newer revision. */
+  latest: Card;
+  moves: Moves;
+  choices: RowChoices;
+  inbox: Surroundings;
 }
 
 const LOOKS: Partial<Record<Move, Pick<ComponentProps<typeof Button>, "tone" | "shortcut">>> = {
@@ -37,73 +37,81 @@ const LOOKS: Partial<Record<Move, Pick<ComponentProps<typeof Button>, "tone" | "
   execute: { tone: "primary" },
 };
 
-export function DecisionBar({ card, isOutdated, hasKeys, actions, onDone, onRefused }: Props) {
-  const [asking, setAsking] = useState<Move | null>(null);
-  const moves = movesFor(card);
-  const close = () => setAsking(null);
-  const done: OnDone = (...outcome) => {
-    close();
-    onDone(...outcome);
-  };
-  const { labelOf, send, isEmpty } = useMoves(card, actions, done, onRefused);
-  const direct = useAction((move: Move) => send(move));
+/** These can be made with one press. The others name the proposal in a dialog, and wait there. */
+const DIRECT: Move[] = ["approve", "renew"];
 
-  const blocked = card.cannotAct ?? (isOutdated ? "Show the new revision to decide on it." : null);
+export function DecisionBar({ card, latest, moves: { labelOf, send }, choices, inbox }: Props) {
+  const { id, status } = card.proposal;
+  const [asking, setAsking] = useState<Move | null>(null);
+  const direct = useAction((move: Move) => send(move));
+  // A choice that could not be saved has just changed the rows back.
+  const { isSeen, wasSeenWhenPressed } = useSeen(`${status} ${Boolean(choices.error)}`);
+  const { draft: unsavedEdit } = useEditDraft(id);
+
+  const moves = movesFor(card);
   const whyNot = (move: Move) =>
-    blocked ??
-    (move === "approve"
-      ? isEmpty
-        ? "No row is selected. Tick one, or reject the proposal."
-        : card.cannotApprove
-      : null);
-  function start(move: Move) {
-    if (!moves.includes(move) || whyNot(move) || direct.isPending) return;
-    if (move === "renew" || (move === "approve" && !whyCautious(card.proposal))) direct.mutate(move);
-    else setAsking(move);
+    card.cannotAct ??
+    (card === latest ? whyNotMove(move, card, choices.leaveOut.length) : "Show the new revision to decide on it.");
+
+  function start(move: Move, { asks = !DIRECT.includes(move) } = {}) {
+    if (asking || direct.isPending || !inbox.isStillOpen()) return;
+    if (DIRECT.includes(move) && !wasSeenWhenPressed())
+      inbox.tell(`#${id} had only just appeared, so it is not decided.`);
+    else if (asks || (move === "approve" && whyCautious(card.proposal))) setAsking(move);
+    else direct.mutate(move);
   }
-  const keyFor = (move: Move) => (hasKeys ? LOOKS[move]?.shortcut : undefined);
+
+  const keyFor = (move: Move) => (inbox.hasKeys ? LOOKS[move]?.shortcut : undefined);
   useCommands(
     moves
       .filter((move) => !whyNot(move))
-      .map((move) => ({ label: `${labelOf(move)} #${card.proposal.id}`, key: keyFor(move), run: () => start(move) }))
+      .map((move) => ({ label: `${labelOf(move)} #${id}`, key: keyFor(move), run: () => start(move) }))
       .reverse(),
   );
 
-  const explanation = moves.map(whyNot).find(Boolean);
+  const explanation =
+    moves.map(whyNot).find(Boolean) ??
+    (unsavedEdit && moves.includes("edit") && "You have an edit that is not saved. Approving leaves it out.");
+  const firstDanger = moves.find((move) => LOOKS[move]?.tone === "danger");
   return (
     <>
       {(moves.length > 0 || direct.error) && (
         <div className="grid shrink-0 grid-cols-1 gap-2 border-line border-t bg-surface px-4 py-3 md:px-7">
           <ErrorNotice error={direct.error} />
+          {choices.error && (
+            <Notice tone="bad" role="alert">
+              Your last choice of rows was not saved. {choices.error.message}
+            </Notice>
+          )}
           {explanation && <p className="text-muted">{explanation}</p>}
           <div className="flex flex-wrap gap-2">
             {moves.map((move) => {
-              const [tone, shortcut] = [LOOKS[move]?.tone, keyFor(move)];
-              const disabled = Boolean(whyNot(move));
+              const state = { disabled: Boolean(whyNot(move)), "aria-disabled": DIRECT.includes(move) && !isSeen };
               return (
                 <span
                   key={move}
                   className={clsx(
                     "flex gap-px max-md:flex-1",
                     move === "approve" && "max-md:order-last max-md:basis-full",
-                    tone === "danger" && "md:ml-auto",
+                    move === firstDanger && "md:ml-auto",
                   )}
                 >
                   <Button
-                    {...{ tone, shortcut, disabled }}
-                    // The second click of a double click would land on the next proposal.
-                    onClick={(event) => event.detail < 2 && start(move)}
+                    {...state}
+                    tone={LOOKS[move]?.tone}
+                    shortcut={keyFor(move)}
+                    onClick={() => start(move)}
                     className={clsx("flex-1", move === "approve" && "rounded-r-none")}
                   >
                     {labelOf(move)}
                   </Button>
                   {move === "approve" && (
                     <Button
+                      {...state}
                       tone="primary"
-                      disabled={disabled}
                       aria-label="Approve with a note"
                       title="Approve with a note"
-                      onClick={() => setAsking(move)}
+                      onClick={() => start(move, { asks: true })}
                       className="rounded-l-none px-2.5!"
                     >
                       <MessageSquareText size={15} />
@@ -115,25 +123,15 @@ export function DecisionBar({ card, isOutdated, hasKeys, actions, onDone, onRefu
           </div>
         </div>
       )}
-      {asking === "execute" && (
-        <ExecuteDialog
-          lateArguments={card.proposal.follows?.as === "undo" ? {} : (card.proposal.late_args ?? {})}
-          execute={(fields) => send("execute", fields)}
-          onClose={close}
-        />
-      )}
-      {asking === "edit" && (
-        <Suspense>
-          <EditDialog card={card} save={(fields) => send("edit", fields)} onClose={close} />
-        </Suspense>
-      )}
-      {asking && asking !== "edit" && asking !== "renew" && asking !== "execute" && (
-        <MoveDialog
-          card={card}
+      {asking && (
+        <AskForMove
           move={asking}
+          card={card}
+          latest={latest}
           label={labelOf(asking)}
-          send={(fields) => send(asking, fields)}
-          onClose={close}
+          isPossible={moves.includes(asking) && !whyNot(asking)}
+          send={send}
+          onClose={() => setAsking(null)}
         />
       )}
     </>

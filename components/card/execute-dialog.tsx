@@ -1,19 +1,12 @@
-import type { Action } from "@/lib/core/action-result";
 import { sentenceCase } from "@/lib/core/text";
 import { Dialog } from "../ui/dialog";
 import { Textarea } from "../ui/field";
 import { Form } from "../ui/form";
-import type { Saved } from "./actions";
-
-interface Props {
-  lateArguments: Record<string, string>;
-  execute: Action<{ args: string }, Saved>;
-  onClose(): void;
-}
+import type { Asked } from "./ask-for-move";
 
 /** Asks for a capability's late arguments. They travel as JSON text, so numbers keep their digits. */
-export function ExecuteDialog({ lateArguments, execute, onClose }: Props) {
-  const types = Object.entries(lateArguments);
+export function ExecuteDialog({ card: { proposal }, news, isBlocked, send: execute, onClose }: Asked) {
+  const types = Object.entries(proposal.follows?.as === "undo" ? {} : (proposal.late_args ?? {}));
   const isText = (type: string) => /^string\??$/.test(type);
   function send(fields: Record<string, unknown>) {
     const given = types.filter(([name]) => fields[`args.${name}`] !== "");
@@ -25,7 +18,8 @@ export function ExecuteDialog({ lateArguments, execute, onClose }: Props) {
 
   return (
     <Dialog title="Run it now" onClose={onClose}>
-      <Form action={send} submit="Run" onCancel={onClose}>
+      {news}
+      <Form isBlocked={isBlocked} action={send} submit="Run" onCancel={onClose}>
         {types.map(([name, type]) => (
           <Textarea
             key={name}

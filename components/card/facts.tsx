@@ -45,19 +45,17 @@ function Whereabouts({ isWaiting, callsBack, seenAt }: Presence) {
   );
 }
 
-function rollbackOf({ reversible, changes_source: source, target }: Card["proposal"]): string {
+function rollbackOf({ proposal: { reversible, changes_source: source, target }, undoneBy, cannotUndo }: Card): string {
+  if (undoneBy)
+    return undoneBy.status === "executed" ? `Undone by #${undoneBy.id}` : `Undo proposed in #${undoneBy.id}`;
+  if (cannotUndo) return "Can no longer be undone";
   if (target === PLAN_TARGET) return "A plan changes nothing";
   if (reversible === null) return "Not stated";
   return reversible ? `Can be undone${source === "agent" ? ", the agent says" : ""}` : "Cannot be undone";
 }
 
-export function Facts({
-  card: { proposal, stated, traits },
-  presence,
-}: {
-  card: Card;
-  presence: Presence | undefined;
-}) {
+export function Facts({ card, presence }: { card: Card; presence: Presence | undefined }) {
+  const { proposal, stated, traits } = card;
   const { policy_decision: policy, tenant, principal } = proposal;
   const { affected_record: record, approval, log_destination: log, actor } = stated;
   const isOpen = ["pending", "needs_revision", "approved"].includes(proposal.status);
@@ -123,9 +121,7 @@ export function Facts({
         )}
       </Fact>
       <Fact name="Rollback">
-        <span className={proposal.reversible === false ? "font-medium text-bad" : undefined}>
-          {rollbackOf(proposal)}
-        </span>
+        <span className={proposal.reversible === false ? "font-medium text-bad" : undefined}>{rollbackOf(card)}</span>
         <Claim parts={[stated.rollback?.mitigation]} />
       </Fact>
       <Fact name="Agent">

@@ -1,19 +1,15 @@
-import type { FormAction } from "@/lib/core/action-result";
 import { whyCautious } from "@/lib/core/policy/caution";
-import type { Card } from "@/lib/core/view/card";
 import { Dialog } from "../ui/dialog";
+import { DraftForm } from "../ui/draft-form";
 import { Select, Textarea } from "../ui/field";
-import { Form } from "../ui/form";
 import { Notice } from "../ui/notice";
 import { Marked } from "../ui/text";
-import type { Saved } from "./actions";
+import type { Asked } from "./ask-for-move";
 import type { Move } from "./moves";
-
-type AskedMove = Exclude<Move, "edit" | "renew" | "execute">;
 
 const REACHES_AGENT = "The agent receives this, and it goes in the audit log.";
 
-const PROMPTS: Record<AskedMove, { label: string; hint: string; required: boolean }> = {
+const PROMPTS: Partial<Record<Move, { label: string; hint: string; required: boolean }>> = {
   approve: { label: "Note (optional)", hint: REACHES_AGENT, required: false },
   reject: { label: "Reason", hint: REACHES_AGENT, required: true },
   request_changes: { label: "What should change?", hint: REACHES_AGENT, required: true },
@@ -28,15 +24,16 @@ const PROMPTS: Record<AskedMove, { label: string; hint: string; required: boolea
   resolve: { label: "How do you know?", hint: "This goes in the audit log.", required: true },
 };
 
-interface Props {
-  card: Card;
-  move: AskedMove;
-  label: string;
-  send: FormAction<Saved>;
-  onClose(): void;
-}
-
-export function MoveDialog({ card, move, label, send, onClose }: Props) {
+export function MoveDialog({
+  card,
+  move,
+  label,
+  news,
+  isBlocked,
+  send,
+  onClose,
+}: Asked & { move: Move; label: string }) {
+  const prompt = PROMPTS[move];
   const warning = move === "approve" && whyCautious(card.proposal);
   return (
     <Dialog
@@ -48,7 +45,10 @@ export function MoveDialog({ card, move, label, send, onClose }: Props) {
       onClose={onClose}
     >
       {warning && <Notice tone="warn">{warning}</Notice>}
-      <Form
+      {news}
+      <DraftForm
+        draft={`${move} ${card.proposal.id}`}
+        isBlocked={isBlocked}
         action={send}
         submit={label}
         tone={move === "reject" || move === "withdraw" ? "danger" : "primary"}
@@ -63,8 +63,8 @@ export function MoveDialog({ card, move, label, send, onClose }: Props) {
             <option value="failed">It did not run, or had no effect</option>
           </Select>
         )}
-        <Textarea name="reason" rows={3} {...PROMPTS[move]} />
-      </Form>
+        {prompt && <Textarea name="reason" rows={3} {...prompt} />}
+      </DraftForm>
     </Dialog>
   );
 }

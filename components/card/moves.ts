@@ -13,21 +13,25 @@ export type Move =
   | "resolve"
   | "execute"
   | "undo"
+  | "put_back"
   | "done";
 
 /** What a reviewer can do with a proposal in this status. The server has the last word. */
 export function movesFor({
   proposal: { status, target, execution, executor, runs_at: runsAt, follows, awaits_receipt: awaitsReceipt },
   hasApproved,
+  undoneBy,
 }: Card): Move[] {
   const isPlan = target === PLAN_TARGET;
   const edit: Move[] =
     !isPlan && REVISABLE.includes(status) && execution?.outcome !== "succeeded" && follows?.as !== "undo"
       ? ["edit"]
       : [];
+  // No agent stands behind an undo to change it.
+  const sendBack: Move[] = follows?.as === "undo" ? [] : ["request_changes"];
   switch (status) {
     case "pending":
-      return ["approve", ...edit, "request_changes", ...(hasApproved ? (["revoke"] as const) : []), "reject"];
+      return ["approve", ...edit, ...sendBack, ...(hasApproved ? (["revoke"] as const) : []), "reject"];
     case "needs_revision":
       return [...edit, "reject"];
     case "approved":
@@ -36,7 +40,8 @@ export function movesFor({
         ...(isPlan ? (["done"] as const) : []),
         "revoke",
         ...edit,
-        "request_changes",
+        ...sendBack,
+        "withdraw",
         "reject",
       ];
     case "stale":
@@ -46,11 +51,20 @@ export function movesFor({
     case "unknown":
       return awaitsReceipt ? [] : ["resolve"];
     case "executed":
-      return execution?.can_undo ? ["undo"] : [];
+      return execution?.can_undo && !undoneBy ? ["undo"] : [];
     case "executing":
     case "rejected":
     case "denied":
     case "withdrawn":
       return [];
   }
+}
+
+/** Why one of those moves would be refused, as far as the card knows. */
+export function whyNotMove(move: Move, card: Card, untickedCount: number): string | null {
+  if (move === "renew" || move === "edit") return card.cannotRevise;
+  if (move === "undo") return card.cannotUndo;
+  if (move !== "approve") return null;
+  const isEmpty = untickedCount > 0 && untickedCount === card.proposal.changes.length;
+  return isEmpty ? "No row is selected. Tick one, or reject the proposal." : card.cannotApprove;
 }

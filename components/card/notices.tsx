@@ -1,8 +1,10 @@
 import { nameOf } from "@/lib/core/actor";
 import { REVISABLE } from "@/lib/core/lifecycle/status";
 import { PLAN_TARGET } from "@/lib/core/targets/staging";
+import { plural } from "@/lib/core/text";
 import type { Card } from "@/lib/core/view/card";
 import type { ProposalView } from "@/lib/core/view/detail";
+import { positionsOf } from "@/lib/core/view/rows";
 import type { Tone } from "../ui/badge";
 import { Notice } from "../ui/notice";
 import { ProposalLink } from "../ui/page-link";
@@ -42,35 +44,59 @@ function explain({
   }
   if (execution?.resolution)
     return `${target === PLAN_TARGET ? "Marked done" : "Resolved"} by ${nameOf(execution.resolution.by)}: ${execution.resolution.reason}`;
-  if (status === "withdrawn") return reason && `Withdrawn: ${reason}`;
+  if (status === "withdrawn") return reason ? `Withdrawn: ${reason}` : "Withdrawn.";
   return reason === decision?.reason ? null : reason;
 }
 
-export function Notices({ card: { proposal, related, withdraws } }: { card: Card }) {
-  const { decision, follows, approvals } = proposal;
+/** The last decision. An approval that came to nothing is past, and must not read as good news. */
+function Decision({ proposal: { decision, approvals, status } }: { proposal: ProposalView }) {
+  if (!decision) return null;
+  const { verdict, by, at, reason } = decision;
+  const isPast = verdict === "approve" && !["approved", "executing", "executed", "unknown"].includes(status);
+  const [label, tone] = isPast ? (["It had been approved", "neutral"] as const) : VERDICTS[verdict];
+  const deciders = verdict === "approve" && approvals.given.length > 1 ? approvals.given : [decision];
+  return (
+    <Notice tone={tone}>
+      {label} by {by.type === "user" ? "" : `${by.type} `}
+      {deciders.map((one) => nameOf(one.by)).join(" and ")}, <Time at={at} as="ago" />
+      {reason ? (
+        <>
+          : “<Text limit={2_000}>{reason}</Text>”
+        </>
+      ) : (
+        "."
+      )}
+    </Notice>
+  );
+}
+
+function relationOf({ status, shares }: Card["related"][number]): string {
+  if (status === "rejected") return `was for the same ${shares}, and was rejected.`;
+  return `is also open for this record (${statusLabel(status).toLowerCase()}).`;
+}
+
+export function Notices({ card: { proposal, related, withdraws, undoneBy, rows } }: { card: Card }) {
+  const { follows, status } = proposal;
   const explanation = explain(proposal);
+  const isCovered = ["approved", "executing", "executed"].includes(status);
+  const overruled = isCovered ? positionsOf(rows.unticked, proposal.changes).length : 0;
   return (
     <>
+      {undoneBy && (
+        <Notice tone="info">
+          {undoneBy.status === "executed" ? "This was undone by " : "An undo of this was proposed in "}
+          <ProposalLink id={undoneBy.id} className="font-medium underline" />
+          {undoneBy.status === "executed" ? "." : `, now ${statusLabel(undoneBy.status).toLowerCase()}.`}
+        </Notice>
+      )}
       {explanation && (
-        <Notice tone={proposal.status === "executed" ? "neutral" : "warn"}>
+        <Notice tone={status === "executed" ? "neutral" : "warn"}>
           <Text limit={2_000}>{explanation}</Text>
         </Notice>
       )}
-      {decision && (
-        <Notice tone={VERDICTS[decision.verdict][1]}>
-          {VERDICTS[decision.verdict][0]} by {decision.by.type === "user" ? "" : `${decision.by.type} `}
-          {(decision.verdict === "approve" && approvals.given.length > 1 ? approvals.given : [decision])
-            .map(({ by }) => nameOf(by))
-            .join(" and ")}
-          , <Time at={decision.at} as="ago" />
-          {decision.reason ? (
-            <>
-              : “<Text limit={2_000}>{decision.reason}</Text>”
-            </>
-          ) : (
-            "."
-          )}
-        </Notice>
+      <Decision proposal={proposal} />
+      {overruled > 0 && (
+        <Notice tone="warn">You had unticked {plural(overruled, "row")}, but it was approved with every row.</Notice>
       )}
       {proposal.restored_from && REVISABLE.includes(proposal.status) && (
         <Notice tone="warn">
@@ -93,12 +119,10 @@ export function Notices({ card: { proposal, related, withdraws } }: { card: Card
       )}
       {related
         .filter(({ id }) => id !== follows?.id)
-        .map(({ id, status, title }) => (
-          <Notice key={id} tone="warn">
-            <ProposalLink id={id} className="font-medium underline" /> “<Text>{title}</Text>”{" "}
-            {status === "rejected"
-              ? "was for the same record, and was rejected."
-              : `is also open for this record (${statusLabel(status).toLowerCase()}).`}
+        .map((other) => (
+          <Notice key={other.id} tone="warn">
+            <ProposalLink id={other.id} className="font-medium underline" /> “<Text>{other.title}</Text>”{" "}
+            {relationOf(other)}
           </Notice>
         ))}
       {Object.keys(proposal.late_args ?? {}).length > 0 && follows?.as !== "undo" && (

@@ -1,7 +1,7 @@
 import type { Card } from "@/lib/core/view/card";
 import { EventList } from "../audit/event-list";
+import { DraftForm } from "../ui/draft-form";
 import { Textarea } from "../ui/field";
-import { Form } from "../ui/form";
 import { Panel } from "../ui/panel";
 import type { ProposalActions } from "./actions";
 
@@ -16,7 +16,8 @@ export function Timeline({ card, comment, onCommented }: Props) {
     <Panel title="Timeline">
       <EventList events={card.timeline} />
       {!card.cannotAct && (
-        <Form
+        <DraftForm
+          draft={`comment ${card.proposal.id}`}
           action={(fields) => comment({ ...fields, id: card.proposal.id })}
           submit="Comment"
           tone="plain"
@@ -31,7 +32,7 @@ export function Timeline({ card, comment, onCommented }: Props) {
             placeholder="Ask the agent a question, or leave a note"
             className="gap-0!"
           />
-        </Form>
+        </DraftForm>
       )}
     </Panel>
   );

@@ -25,10 +25,12 @@ export function useCard(id: number) {
 
   return {
     card: shown,
+    /** The same as `card`, unless there is a newer revision. */
+    latest: shown && latest && hash !== shown.proposal.hash ? latest : shown,
     presence: status.data?.presence,
     error,
     refetch,
-    newer: shown && latest && hash !== shown.proposal.hash ? latest : null,
+
     /** Shows the revision with this hash, now or when it arrives. */
     accept: setOwnHash,
   };

@@ -2,12 +2,12 @@ import { useRouter } from "next/navigation";
 import type { ActionResult } from "@/lib/core/action-result";
 import { plural } from "@/lib/core/text";
 import type { Card } from "@/lib/core/view/card";
-import { useRowSelection } from "../diff/row-selection";
 import { useWorkspace } from "../shell/workspace-context";
 import type { OnDone, ProposalActions, Saved } from "./actions";
 import type { Move } from "./moves";
 
 const WORDS: Record<Move, [label: string, done: string]> = {
+  put_back: ["Put back", "Put rows back into"],
   approve: ["Approve", "Approved"],
   edit: ["Edit", "Saved a new revision of"],
   request_changes: ["Request changes", "Asked for changes to"],
@@ -24,11 +24,17 @@ const WORDS: Record<Move, [label: string, done: string]> = {
 type Fields = Record<string, unknown>;
 
 /** What each move on a card is called, and how it reaches the server. */
-export function useMoves({ proposal, traits }: Card, actions: ProposalActions, onDone: OnDone, onRefused: () => void) {
+export function useMoves(
+  { proposal, traits }: Card,
+  leaveOut: number[],
+  actions: ProposalActions,
+  onDone: OnDone,
+  onRefused: () => void,
+) {
   const { id, hash, executor, commit, changes, policy_decision: policy } = proposal;
   const { slug } = useWorkspace();
   const router = useRouter();
-  const leftOut = [...(useRowSelection()?.leftOut ?? [])];
+
   const isServerSide = executor === "server";
 
   function labelOf(move: Move): string {
@@ -36,23 +42,27 @@ export function useMoves({ proposal, traits }: Card, actions: ProposalActions, o
       return (proposal.status === "stale" && traits.reads?.again) || "Restage";
     }
     if (move !== "approve" || !isServerSide) return WORDS[move][0];
-    const isLast = policy.quorums.every(({ given, required }) => required - (leftOut.length > 0 ? 0 : given) <= 1);
-    return `Approve${leftOut.length > 0 ? ` ${plural(changes.length - leftOut.length, "row")}` : ""}${isLast && commit === "auto" ? ` and ${traits.verb}` : ""}`;
+    const isPartial = leaveOut.length > 0;
+    // Leaving rows out makes a revision, which starts with no approvals.
+    const isLast = policy.quorums.every(({ given, required }) => required - (isPartial ? 0 : given) <= 1);
+    const rows = isPartial ? ` ${plural(changes.length - leaveOut.length, "row")}` : "";
+    return `Approve${rows}${isLast && commit === "auto" ? ` and ${traits.verb}` : ""}`;
   }
 
-  /** Every move that rests on what the card shows carries the hash of the revision on screen. */
+  /** Every move that rests on what the card shows names the revision, status and rows that are on screen. */
   function call(move: Move, fields: Fields): Promise<ActionResult<Saved>> {
     if (move === "undo") return actions.undo({ ...fields, id });
-    const seen = { ...fields, id, hash };
-    if (move === "done") return actions.resolve({ ...seen, outcome: "succeeded", reason: fields.reason || "Done." });
-    if (move === "resolve" || move === "withdraw" || move === "execute") return actions[move](seen);
-    if (move === "edit" || move === "renew") return actions.revise(seen);
-    if (move === "approve" && leftOut.length > 0) return actions.revise({ ...seen, leave_out: leftOut, approve: true });
-    return actions.decide({ ...seen, verdict: move });
+    const revision = { ...fields, id, hash };
+    if (move === "done")
+      return actions.resolve({ ...revision, outcome: "succeeded", reason: fields.reason || "Done." });
+    if (move === "resolve" || move === "execute") return actions[move](revision);
+    const seen = { ...revision, if_status: proposal.status };
+    if (move === "withdraw") return actions.withdraw(seen);
+    if (move === "edit" || move === "renew" || move === "put_back") return actions.revise(seen);
+    return actions.decide({ ...seen, verdict: move, ...(move === "approve" && { leave_out: leaveOut }) });
   }
 
   async function send(move: Move, fields: Fields = {}): Promise<ActionResult<Saved>> {
-    const startedAt = performance.now();
     const result = await call(move, fields);
     if (!result.ok) {
       onRefused();
@@ -73,11 +83,12 @@ export function useMoves({ proposal, traits }: Card, actions: ProposalActions, o
     onDone(awaitsOthers ? `Added your approval to #${id}. It needs another.` : `${done} #${id}. ${notApproved ?? ""}`, {
       moveOn: !isRunning && (awaitsOthers || (proposal.status === "pending" && status !== "pending")),
       hash: result.value.hash,
-      startedAt,
     });
     if (move === "undo") router.push(`/w/${slug}/proposals/${result.value.id}`);
     return result;
   }
 
-  return { labelOf, send, isEmpty: leftOut.length > 0 && leftOut.length === changes.length };
+  return { labelOf, send };
 }
+
+export type Moves = ReturnType<typeof useMoves>;

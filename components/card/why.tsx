@@ -1,4 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { Card } from "@/lib/core/view/card";
 import { OUTCOME_LABELS } from "@/lib/core/view/rule-form";
 import type { Explanation } from "@/lib/reports/why";
@@ -20,15 +20,15 @@ function Mentions({ items, none }: { items: Explanation["same_record"]; none: st
   if (items.length === 0) return <PanelNote>{none}</PanelNote>;
   return (
     <ul className="divide-y divide-line">
-      {items.map(({ id, status, title, at, by, reason }) => (
+      {items.map(({ id, status, agent, title, at, by, reason }) => (
         <li key={id} className="flex items-start justify-between gap-3 px-3 py-2">
           <div className="wrap-anywhere min-w-0">
             <ProposalLink id={id}>
               #{id} <Marked>{title}</Marked>
             </ProposalLink>
             <p className="text-muted text-xs">
-              <Time at={at} as="ago" />
-              {by && `, ${by}`}
+              {agent}, <Time at={at} as="ago" />
+              {by && `, decided by ${by}`}
               {reason && <Text limit={300}>{`: “${reason}”`}</Text>}
             </p>
           </div>
@@ -39,7 +39,9 @@ function Mentions({ items, none }: { items: Explanation["same_record"]; none: st
   );
 }
 
-function MatchedRule({ name, outcome, reason, when, inputs }: Explanation["rules"][number]) {
+type RuleProps = Pick<Explanation["rules"][number], "name" | "outcome" | "reason" | "when" | "inputs">;
+
+function RuleLine({ name, outcome, reason, when, inputs }: RuleProps) {
   return (
     <li className="grid grid-cols-1 gap-1.5 px-3 py-2">
       <p>
@@ -48,17 +50,22 @@ function MatchedRule({ name, outcome, reason, when, inputs }: Explanation["rules
       {when && <code className="wrap-anywhere rounded-md bg-sunken px-2 py-1 font-mono text-xs">{when}</code>}
       {inputs.map(({ path, value }) => (
         <p key={path} className="font-mono text-xs">
-          <span className="text-muted">{path} is</span> {value === null ? <em>absent</em> : <Text>{value}</Text>}
+          <span className="text-muted">{path} is</span>{" "}
+          {value === null ? <em>absent</em> : <Text limit={1_000}>{value}</Text>}
         </p>
       ))}
     </li>
   );
 }
 
-export default function Why({ card: { proposal, stated } }: { card: Card }) {
-  const { data: why, error } = useQuery(whyQuery(useWorkspace().slug, proposal.id, proposal.hash));
+export default function Why({ card: { proposal, stated, version } }: { card: Card }) {
+  const { data: why, error } = useQuery({
+    ...whyQuery(useWorkspace().slug, proposal.id, version),
+    placeholderData: keepPreviousData,
+  });
   if (!why) return error ? <ErrorNotice error={error} /> : <Loading label="Loading the explanation" />;
 
+  const namesRecord = Boolean(stated.affected_record?.id) || proposal.changes.some(({ kind }) => kind !== "json");
   const totals = why.operation_totals;
   const history = (["approved", "auto_approved", "rejected", "edited", "failed"] as const).flatMap((measure) =>
     totals[measure] > 0 ? `${totals[measure].toLocaleString("en")} ${MEASURE_LABELS[measure].toLowerCase()}` : [],
@@ -81,20 +88,35 @@ export default function Why({ card: { proposal, stated } }: { card: Card }) {
         )}
         <ul className="divide-y divide-line">
           {why.rules.map((rule) => (
-            <MatchedRule key={rule.name} {...rule} />
+            <RuleLine key={rule.name} {...rule} />
           ))}
         </ul>
+        {!why.policy.is_current && (
+          <PanelNote>
+            That was under version {why.policy.settings_version} of the settings, which have changed since.
+          </PanelNote>
+        )}
       </Panel>
+      {why.near_misses.length > 0 && (
+        <Panel title="Rules that nearly matched">
+          <ul className="divide-y divide-line">
+            {why.near_misses.map(({ failed, ...rule }) => (
+              <RuleLine key={rule.name} {...rule} reason="This does not hold:" when={failed.join(" && ")} />
+            ))}
+          </ul>
+        </Panel>
+      )}
       <Evidence items={stated.source_evidence ?? []} />
       {proposal.evidence.map((one) => (
         <ReadEvidencePanel key={one.name} {...one} />
       ))}
       <div className="grid grid-cols-1 items-start gap-3.5 xl:grid-cols-2">
-        <Panel title="Earlier, for this record">
-          <Mentions items={why.same_record} none={`${why.agent} has proposed nothing else for it.`} />
+        <Panel title="Other proposals for this record">
+          <Mentions items={why.same_record} none={namesRecord ? "There are none." : "This proposal names no record."} />
         </Panel>
-        <Panel title="Earlier, for this operation" detail={history.join(", ")}>
-          <Mentions items={why.same_operation} none={`None by ${why.agent} lately.`} />
+        <Panel title="Earlier, for this operation" detail={`by ${why.agent}`}>
+          <Mentions items={why.same_operation} none={why.searched_all ? "There are none." : "None lately."} />
+          {history.length > 0 && <PanelNote>In all, up to now: {history.join(", ")}.</PanelNote>}
         </Panel>
       </div>
       {why.model && <AskModel id={proposal.id} model={why.model} />}

@@ -1,6 +1,7 @@
 import { infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
 import { parseStored } from "@/lib/core/json/parse";
-import { SECOND } from "@/lib/core/time";
+import { MINUTE, SECOND } from "@/lib/core/time";
+import type { BulkItem, BulkLine, BulkMove } from "@/lib/core/view/bulk";
 import type { Card, CardStatus } from "@/lib/core/view/card";
 import type { Overview } from "@/lib/core/view/list";
 import type { ProposalPage } from "@/lib/core/view/summary";
@@ -20,8 +21,8 @@ export function dataUrl(workspace: string, path: string, query: Filters = {}): s
 }
 
 /** Read with the exact parser, so that a number reaches the screen digit for digit. */
-async function read<Answer>(url: string, signal: AbortSignal): Promise<Answer> {
-  const response = await fetch(url, { signal }).catch(unreachable);
+async function read<Answer>(url: string, signal: AbortSignal, request?: RequestInit): Promise<Answer> {
+  const response = await fetch(url, { ...request, signal }).catch(unreachable);
   if (response.ok) return parseStored(await response.text()) as Answer;
   throw await failureOf(response);
 }
@@ -51,6 +52,8 @@ export function overviewQuery(workspace: string) {
   return queryOptions({
     queryKey: [workspace, "overview"],
     queryFn: ({ signal }) => read<Overview>(dataUrl(workspace, "overview"), signal),
+    // An approval that nobody acts on comes to need attention without any event.
+    refetchInterval: MINUTE,
     ...LIVE,
   });
 }
@@ -74,9 +77,21 @@ export function cardStatusQuery(workspace: string, id: number) {
   });
 }
 
-export function whyQuery(workspace: string, id: number, hash: string) {
+export function bulkQuery(workspace: string, move: BulkMove, items: BulkItem[]) {
+  const body = JSON.stringify({ move, items });
   return queryOptions({
-    queryKey: [workspace, "why", hash],
+    queryKey: [workspace, "bulk", body],
+    queryFn: ({ signal }) => read<BulkLine[]>(dataUrl(workspace, "bulk"), signal, { method: "POST", body }),
+    structuralSharing: false,
+    // An old answer would show rows that have been unticked since.
+    gcTime: 0,
+    ...LIVE,
+  });
+}
+
+export function whyQuery(workspace: string, id: number, version: string) {
+  return queryOptions({
+    queryKey: [workspace, "why", id, version],
     queryFn: ({ signal }) => read<Explanation>(dataUrl(workspace, `proposals/${id}/why`), signal),
   });
 }

@@ -3,9 +3,9 @@ import { sameJson } from "@/lib/core/json/stringify";
 import { fieldOf } from "@/lib/core/json/value";
 import type { Drift } from "@/lib/core/targets/staging";
 import { plural } from "@/lib/core/text";
+import { describeKey } from "@/lib/core/view/rows";
 import { Panel } from "../ui/panel";
 import { Text } from "../ui/text";
-import { describeKey } from "./row-table";
 import { Value } from "./value";
 import { ValueTable } from "./value-table";
 

@@ -1,15 +1,14 @@
+import type { ReactNode } from "react";
 import ReactDiffViewer, {
   DiffMethod,
   LineNumberPrefix,
   type ReactDiffViewerStylesOverride,
 } from "react-diff-viewer-continued";
-import { spellOutHidden } from "@/lib/core/view/hidden-characters";
-import { useWorkspace } from "../shell/workspace-context";
 import { Text } from "../ui/text";
+import { useIsBrowser } from "../ui/use-is-browser";
 import type { Hunk } from "./hunks";
-
-/** A hunk with a longer line is shown as two folded texts: a word diff of it would freeze the page. */
-const LONGEST_LINE = 8_000;
+import { asDrawn } from "./hunks";
+import { MarkedWords } from "./marked-words";
 
 const token = (name: string) => `var(--color-${name})`;
 
@@ -38,16 +37,13 @@ const STYLES: ReactDiffViewerStylesOverride = {
   wordDiff: { padding: 0, display: "inline", textDecoration: "none" },
 };
 
-/** The viewer takes plain text, so what it would hide is spelt out first. */
-function visible(lines: string[]): string {
-  return lines
-    .map((line) => (line.endsWith("\n") ? spellOutHidden(line) : `${spellOutHidden(line)}⟦no newline⟧\n`))
-    .join("");
-}
+/** The browser enforces the nonce that the page came with, whatever later responses have brought. */
+const pageNonce = () => document.querySelector<HTMLScriptElement>("script[nonce]")?.nonce;
 
 export default function HunkView({ hunk, split }: { hunk: Hunk; split: boolean }) {
-  const { nonce } = useWorkspace();
-  if ([...hunk.before, ...hunk.after].some((line) => line.length > LONGEST_LINE)) return <LongLines hunk={hunk} />;
+  const isBrowser = useIsBrowser();
+  if (hunk.isLong) return <LongLine hunk={hunk} />;
+  if (!isBrowser) return null;
 
   // The viewer has one offset for both sides, so the line numbers are drawn here.
   const number = (line: number | undefined, side: LineNumberPrefix | undefined) => (
@@ -57,8 +53,8 @@ export default function HunkView({ hunk, split }: { hunk: Hunk; split: boolean }
   );
   return (
     <ReactDiffViewer
-      oldValue={visible(hunk.before)}
-      newValue={visible(hunk.after)}
+      oldValue={hunk.before.map(asDrawn).join("")}
+      newValue={hunk.after.map(asDrawn).join("")}
       splitView={split}
       compareMethod={DiffMethod.WORDS_WITH_SPACE}
       renderGutter={({ lineNumber, prefix, additionalLineNumber, additionalPrefix }) =>
@@ -68,24 +64,37 @@ export default function HunkView({ hunk, split }: { hunk: Hunk; split: boolean }
       hideLineNumbers
       hideSummary
       disableWorker
-      nonce={nonce}
+      nonce={pageNonce()}
       styles={STYLES}
     />
   );
 }
 
-function LongLines({ hunk }: { hunk: Hunk }) {
-  const side = (label: string, lines: string[], offset: number, className: string) =>
-    lines.length > 0 && (
-      <div className={`px-3 py-2 font-mono text-xs/5 ${className}`}>
-        <p className="font-medium font-sans">{`${label}, from line ${offset + 1}`}</p>
-        <Text limit={2_000}>{lines.join("")}</Text>
-      </div>
-    );
+function LongLine({
+  hunk: {
+    before: [before],
+    after: [after],
+    beforeOffset,
+    afterOffset,
+  },
+}: {
+  hunk: Hunk;
+}) {
+  const line = (number: number, sign: string, className: string, text: ReactNode) => (
+    <div className={`flex font-mono text-xs/5 ${className}`}>
+      <span className="w-10 shrink-0 select-none px-2 text-right text-muted">{number}</span>
+      <span className="w-7 shrink-0 select-none text-center">{sign}</span>
+      <span className="min-w-0 pr-3">{text}</span>
+    </div>
+  );
+  if (before === after) return line(afterOffset + 1, "", "", <Text limit={2_000}>{after ?? ""}</Text>);
+  const words = (side: "before" | "after") => (
+    <MarkedWords before={before ?? ""} after={after ?? ""} side={side} limit={2_000} />
+  );
   return (
     <>
-      {side("Before", hunk.before, hunk.beforeOffset, "bg-bad-soft")}
-      {side("After", hunk.after, hunk.afterOffset, "bg-good-soft")}
+      {before !== undefined && line(beforeOffset + 1, "-", "bg-bad-soft", words("before"))}
+      {after !== undefined && line(afterOffset + 1, "+", "bg-good-soft", words("after"))}
     </>
   );
 }

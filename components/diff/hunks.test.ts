@@ -29,6 +29,22 @@ test("20,000 rewritten lines become hunks that the viewer can take", () => {
   expect(Math.max(...hunks.map((hunk) => hunk.after.length))).toBe(150);
 });
 
+test.for([
+  ["distinct", numbered(6_000, "line")],
+  ["repeating", "a\nb\n\n".repeat(2_000)],
+])("deleting the first 2,500 of 6,000 %s lines is counted as just that", ([, text]) => {
+  expect(hunksOf(text, splitLines(text).slice(2_500).join(""))).toMatchObject({
+    added: 0,
+    removed: 2_500,
+    isSmallest: true,
+  });
+});
+
+test("a count that may be too high says so", () => {
+  const text = numbered(6_000, "line");
+  expect(hunksOf(text, splitLines(text).reverse().join("")).isSmallest).toBe(false);
+});
+
 test("hidden characters are spelt out, and neither an emoji nor typed text passes for one", () => {
   expect(spellOutHidden("a\u202e\u200b\u00a0\t\r\n")).toBe("a⟦U+202E⟧⟦U+200B⟧⟦NBSP⟧⟦TAB⟧⟦CR⟧\n");
   expect(spellOutHidden("👩‍💻 ❤️ שלום")).toBe("👩‍💻 ❤️ שלום");

@@ -1,10 +1,11 @@
-import { diffArrays } from "diff";
+import { spellOutHidden } from "@/lib/core/view/hidden-characters";
+import { matchLines } from "./match-lines";
 
 const CONTEXT = 3;
 const LINES_PER_HUNK = 150;
 const CHARACTERS_PER_HUNK = 40_000;
-/** Past this many changed lines, finding the smallest diff would freeze the page. */
-const MAX_EDITS = 2_000;
+/** The viewer marks no words in a longer line. */
+const LONGEST_LINE = 500;
 
 export interface Hunk {
   /** How many lines of each side come before it. */
@@ -15,6 +16,8 @@ export interface Hunk {
   after: string[];
   /** Unchanged lines folded above it. */
   skipped: number;
+  /** It is a single line that is too long for the viewer. */
+  isLong: boolean;
 }
 
 export function splitLines(text: string): string[] {
@@ -27,25 +30,32 @@ interface Step {
 }
 
 /** Pairs each removed line with the one that took its place. */
-function stepsBetween(before: string[], after: string[]): Step[] {
-  const pair = (old: string[], now: string[]) =>
-    Array.from({ length: Math.max(old.length, now.length) }, (_none, index) => ({
-      before: old[index],
-      after: now[index],
-    }));
-  const parts = diffArrays(before, after, { maxEditLength: MAX_EDITS });
-  if (!parts) return pair(before, after);
-  return parts.flatMap((part, index) => {
-    const [last, next] = [parts[index - 1], parts[index + 1]];
-    if (part.removed) return pair(part.value, next?.added ? next.value : []);
-    if (part.added) return last?.removed ? [] : pair([], part.value);
-    return pair(part.value, part.value);
-  });
+function stepsBetween(before: string[], after: string[]) {
+  const { matches, isSmallest } = matchLines(before, after);
+  const steps: Step[] = [];
+  let [old, now] = [0, 0];
+  for (const [oldEnd, nowEnd] of [...matches, [before.length, after.length] as const]) {
+    while (old < oldEnd || now < nowEnd) {
+      steps.push({ before: old < oldEnd ? before[old++] : undefined, after: now < nowEnd ? after[now++] : undefined });
+    }
+    if (old < before.length) steps.push({ before: before[old++], after: after[now++] });
+  }
+  return { steps, isSmallest };
+}
+
+/** Spelling out what is hidden makes a line longer. */
+function isTooLong(line = ""): boolean {
+  return line.length > LONGEST_LINE || asDrawn(line).length > LONGEST_LINE;
+}
+
+/** The viewer takes plain text, so what it would hide is spelt out first. */
+export function asDrawn(line: string): string {
+  return line.endsWith("\n") ? spellOutHidden(line) : `${spellOutHidden(line)}⟦no newline⟧\n`;
 }
 
 /** Cuts a change into pieces small enough for the diff viewer, which slows down past a thousand lines. */
 export function hunksOf(before: string, after: string, { whole = false } = {}) {
-  const steps = stepsBetween(splitLines(before), splitLines(after));
+  const { steps, isSmallest } = stepsBetween(splitLines(before), splitLines(after));
   const isChange = steps.map((step) => step.before !== step.after);
   const hunks: Hunk[] = [];
   const totals = { added: 0, removed: 0 };
@@ -54,8 +64,16 @@ export function hunksOf(before: string, after: string, { whole = false } = {}) {
   for (const [index, step] of steps.entries()) {
     if (whole || isChange.slice(Math.max(0, index - CONTEXT), index + CONTEXT + 1).includes(true)) {
       let hunk = hunks.at(-1);
-      if (!hunk || skipped > 0 || lines >= LINES_PER_HUNK || characters >= CHARACTERS_PER_HUNK) {
-        hunk = { beforeOffset, afterOffset, before: [], after: [], skipped };
+      const isLong = isTooLong(step.before) || isTooLong(step.after);
+      if (
+        !hunk ||
+        isLong ||
+        hunk.isLong ||
+        skipped > 0 ||
+        lines >= LINES_PER_HUNK ||
+        characters >= CHARACTERS_PER_HUNK
+      ) {
+        hunk = { beforeOffset, afterOffset, before: [], after: [], skipped, isLong };
         hunks.push(hunk);
         [skipped, lines, characters] = [0, 0, 0];
       }
@@ -71,5 +89,5 @@ export function hunksOf(before: string, after: string, { whole = false } = {}) {
     if (isChange[index] && step.before !== undefined) totals.removed += 1;
     if (isChange[index] && step.after !== undefined) totals.added += 1;
   }
-  return { hunks, skippedAtEnd: skipped, ...totals };
+  return { hunks, skippedAtEnd: skipped, isSmallest, ...totals };
 }

@@ -4,6 +4,7 @@ import { thingOf } from "@/lib/core/envelope/touched";
 import { sameJson } from "@/lib/core/json/stringify";
 import { fieldOf } from "@/lib/core/json/value";
 import { plural } from "@/lib/core/text";
+import { columnsOf, describeKey, describeRows, kindOf, nameOfRow, type RowKind } from "@/lib/core/view/rows";
 import { Badge, type Tone } from "../ui/badge";
 import { TextButton } from "../ui/button";
 import { PageLink } from "../ui/page-link";
@@ -11,7 +12,6 @@ import { Panel } from "../ui/panel";
 import { Text } from "../ui/text";
 import { useMore } from "../ui/use-more";
 import { useRowSelection } from "./row-selection";
-import { columnsOf, describeKey, describeRows, kindOf, type RowKind } from "./row-table";
 import { Becomes, Side, Value, ValueChange } from "./value";
 import { ValueTable } from "./value-table";
 
@@ -29,43 +29,41 @@ interface Props {
   tenant: string | null;
 }
 
-/**
- * Rows can be unticked only where the server staged them. Those are all of one table, so positions here are
- * the proposal's.
- */
 export function RowDiff({ table, rows, source, tenant }: Props) {
   const { keys, all, changed } = useMemo(() => columnsOf(rows), [rows]);
   const description = useMemo(() => describeRows(rows), [rows]);
   const [showsAll, setShowsAll] = useState(false);
   const [columns, moreColumns] = useMore([...keys, ...(showsAll ? all : changed)], 40, "columns");
   const selection = useRowSelection();
-  const leftOut = selection?.leftOut.size ?? 0;
+  const leftOut = selection?.unticked.size ?? 0;
+  const isUnticked = (row: RowChange | undefined) => Boolean(row && selection?.unticked.has(nameOfRow(row)));
   const unchanged = all.length - changed.length;
 
-  const tick = (label: string, isTicked: boolean, positions: () => number[]) =>
+  const tick = (label: string, isTicked: boolean, some: RowChange[]) =>
     selection && (
       <input
         type="checkbox"
         aria-label={label}
         checked={isTicked}
-        onChange={() => selection.set(positions(), !isTicked)}
+        disabled={selection.isLocked}
+        onChange={() => selection.set(some.map(nameOfRow), !isTicked)}
         className="size-4 shrink-0 accent-accent"
       />
     );
   const lead = {
     header: (
       <span className="flex items-center">
-        {tick("Include every row", leftOut === 0, () => [...rows.keys()])}
+        {tick("Include every row", leftOut === 0, rows)}
         <span className="sr-only">Change</span>
       </span>
     ),
     cellOf(position: number) {
       const row = rows[position];
       if (!row) return null;
-      const [label, tone] = selection?.leftOut.has(position) ? (["Left out", "neutral"] as const) : KINDS[kindOf(row)];
+      const [label, tone] = isUnticked(row) ? (["Left out", "neutral"] as const) : KINDS[kindOf(row)];
       return (
         <span className="flex w-max items-center gap-2">
-          {tick(`Include ${describeKey(row.key)}`, !selection?.leftOut.has(position), () => [position])}
+          {tick(`Include ${describeKey(row.key)}`, !isUnticked(row), [row])}
           <Badge tone={tone}>{label}</Badge>
         </span>
       );
@@ -115,7 +113,7 @@ export function RowDiff({ table, rows, source, tenant }: Props) {
         count={rows.length}
         cellsOf={cellsOf}
         lead={lead}
-        isDimmed={(position) => selection?.leftOut.has(position) ?? false}
+        isDimmed={(position) => isUnticked(rows[position])}
       />
       {moreColumns}
     </Panel>

@@ -22,7 +22,7 @@ interface Props {
 export function TextDiff({ title, before, after, source }: Props) {
   const [split, setSplit] = useState(false);
   const [whole, setWhole] = useState(false);
-  const { hunks, skippedAtEnd, added, removed } = useMemo(
+  const { hunks, skippedAtEnd, added, removed, isSmallest } = useMemo(
     () => hunksOf(before ?? "", after ?? "", { whole }),
     [before, after, whole],
   );
@@ -44,7 +44,7 @@ export function TextDiff({ title, before, after, source }: Props) {
   return (
     <Panel
       title={<Text limit={300}>{title}</Text>}
-      detail={`${kind}+${added.toLocaleString("en")} −${removed.toLocaleString("en")}`}
+      detail={`${kind}${isSmallest ? "" : "at most "}+${added.toLocaleString("en")} −${removed.toLocaleString("en")}`}
       aside={
         <>
           {layout}

@@ -1,10 +1,19 @@
 import { clsx } from "clsx";
+import type { ReactNode } from "react";
 import { stringifyJson } from "@/lib/core/json/stringify";
 import type { Json } from "@/lib/core/json/value";
 import { Text } from "../ui/text";
+import { MarkedWords } from "./marked-words";
 
 /** A string that could be taken for something else, or whose edges would not show. */
 const NEEDS_QUOTES = /^$|^\s|\s$|^["[{]|^(null|true|false|absent)$|^-?[\d.]+(e[+-]?\d+)?$/i;
+
+/** In a longer value the eye does not find what has changed. */
+const LONGEST_PLAIN = 80;
+
+function asWritten(value: Json): string {
+  return typeof value !== "string" ? stringifyJson(value) : NEEDS_QUOTES.test(value) ? `"${value}"` : value;
+}
 
 interface Props {
   /** Undefined for a field that is not there. */
@@ -15,11 +24,10 @@ interface Props {
 /** One JSON value. No two that differ look alike: `null`, `""`, `"null"` and absent; `1` and `"1"`. */
 export function Value({ value, limit }: Props) {
   if (value === undefined || value === null) return <em>{value === null ? "null" : "absent"}</em>;
-  const text = typeof value !== "string" ? stringifyJson(value) : NEEDS_QUOTES.test(value) ? `"${value}"` : value;
-  return <Text limit={limit}>{text}</Text>;
+  return <Text limit={limit}>{asWritten(value)}</Text>;
 }
 
-export function Side({ side, ...props }: Props & { side: "before" | "after" }) {
+export function Side({ side, children, ...props }: Props & { side: "before" | "after"; children?: ReactNode }) {
   const Tag = side === "before" ? "del" : "ins";
   return (
     <Tag
@@ -28,7 +36,7 @@ export function Side({ side, ...props }: Props & { side: "before" | "after" }) {
         side === "before" ? "bg-bad-soft text-bad" : "bg-good-soft text-good",
       )}
     >
-      <Value {...props} />
+      {children || <Value {...props} />}
     </Tag>
   );
 }
@@ -52,9 +60,18 @@ export function ValueChange({
 }) {
   const looksAlike =
     typeof before === "string" && typeof after === "string" && before.normalize() === after.normalize();
+  const texts = { before: asWritten(before ?? null), after: asWritten(after ?? null) };
+  const isLong = Math.min(texts.before.length, texts.after.length) > LONGEST_PLAIN;
+  const sideOf = (side: "before" | "after", value: Json | undefined) => (
+    <Side side={side} value={value} limit={limit}>
+      {isLong && <MarkedWords {...texts} side={side} limit={limit} />}
+    </Side>
+  );
   return (
     <>
-      <Side side="before" value={before} limit={limit} /> <Becomes /> <Side side="after" value={after} limit={limit} />
+      {sideOf("before", before)}
+      <Becomes />
+      {sideOf("after", after)}
       {looksAlike && <span className="font-sans text-muted"> (another Unicode form)</span>}
     </>
   );

@@ -1,11 +1,10 @@
 import { useDeferredValue, useMemo, useState } from "react";
-import type { Action } from "@/lib/core/action-result";
 import { withValueAt } from "@/lib/core/json/leaves";
+import { parseJson } from "@/lib/core/json/parse";
 import { indentedJson, sameJson, stringifyJson } from "@/lib/core/json/stringify";
 import { isObject, type Json, type JsonObject } from "@/lib/core/json/value";
 import { whyCautious } from "@/lib/core/policy/caution";
-import type { Card } from "@/lib/core/view/card";
-import type { Saved } from "../card/actions";
+import type { Asked } from "../card/ask-for-move";
 import { useAction } from "../data/use-action";
 import { labelledLeaves } from "../diff/fields";
 import { JsonDiff } from "../diff/json-diff";
@@ -13,16 +12,11 @@ import { Button, TextButton } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Textarea } from "../ui/field";
 import { ErrorNotice, Notice } from "../ui/notice";
-import { Marked } from "../ui/text";
+import { Marked, Text } from "../ui/text";
 import { useMore } from "../ui/use-more";
 import { readJson, textFor, valueFrom } from "./edited-value";
 import { FieldEditor } from "./field-editor";
-
-interface Props {
-  card: Card;
-  save: Action<{ envelope: string; approve: boolean }, Saved>;
-  onClose(): void;
-}
+import { useEditDraft } from "./use-edit-draft";
 
 const AS_JSON = "";
 
@@ -48,25 +42,36 @@ function applyEdits(base: JsonObject, leaves: ReturnType<typeof labelledLeaves>,
   return { action: isObject(action) ? action : base, problems };
 }
 
-export default function EditDialog({ card, save, onClose }: Props) {
-  const { envelope, title, changes } = card.proposal;
-  const [original] = useState(isObject(envelope.action) ? envelope.action : {});
-  const [base, setBase] = useState(original);
-  const [typed, setTyped] = useState<ReadonlyMap<string, string>>(new Map());
+export default function EditDialog({ card, news, isBlocked, send: save, onClose }: Asked) {
+  const { id, revision, envelope, title, changes } = card.proposal;
+  const [original] = useState(card.editableAction ?? (isObject(envelope.action) ? envelope.action : {}));
+  const { draft: kept, keep, discard } = useEditDraft(id);
+  const draft = kept ?? { revision, base: null, typed: [] };
+  const base = useMemo(() => (draft.base ? (parseJson(draft.base) as JsonObject) : original), [draft.base, original]);
+  const typed = useMemo(() => new Map(kept?.typed), [kept]);
   const leaves = useMemo(() => labelledLeaves(base), [base]);
   const [shown, more] = useMore(leaves, 50, "fields");
   const { action, problems } = useMemo(() => applyEdits(base, leaves, typed), [base, leaves, typed]);
   const preview = useDeferredValue(action);
-  const { mutate, isPending, error } = useAction(save);
+  const { mutate, isPending, error } = useAction(async (approve: boolean) => {
+    const result = await save({ envelope: stringifyJson({ ...envelope, action }), approve });
+    if (result.ok) discard();
+    return result;
+  });
 
   const json = typed.get(AS_JSON);
-  const type = (label: string, text: string) => setTyped(new Map(typed).set(label, text));
+  const type = (label: string, text: string) => keep({ ...draft, typed: [...new Map(typed).set(label, text)] });
+  const homeless = [...typed].filter(([label]) => label !== AS_JSON && !leaves.some((leaf) => leaf.label === label));
   function switchMode() {
-    setBase(action);
-    setTyped(new Map(json === undefined ? [[AS_JSON, indentedJson(action)]] : []));
+    keep({ ...draft, base: stringifyJson(action), typed: json === undefined ? [[AS_JSON, indentedJson(action)]] : [] });
   }
-  const cannotSave = isPending || problems.size > 0 || sameJson(action, original);
-  const send = (approve: boolean) => mutate({ envelope: stringifyJson({ ...envelope, action }), approve });
+
+  function cancel() {
+    discard();
+    onClose();
+  }
+  const cannotSave = isBlocked || isPending || problems.size > 0 || sameJson(action, original);
+
   const warning = whyCautious(card.proposal);
 
   return (
@@ -79,6 +84,15 @@ export default function EditDialog({ card, save, onClose }: Props) {
       }
       onClose={onClose}
     >
+      {news}
+      {draft.revision !== revision && (
+        <Notice tone="warn">
+          You began this edit on revision {draft.revision}. “Your changes” compares it with revision {revision}.
+          {homeless.map(([label, text]) => (
+            <Text key={label} limit={2_000}>{`\n${label} is gone. You had typed: ${text}`}</Text>
+          ))}
+        </Notice>
+      )}
       <div className="grid grid-cols-1 items-start gap-5 md:grid-cols-2">
         <div className="grid grid-cols-1 gap-3">
           {json === undefined ? (
@@ -126,15 +140,15 @@ export default function EditDialog({ card, save, onClose }: Props) {
       <ErrorNotice error={error} />
       <div className="flex flex-wrap gap-2">
         {card.proposal.changes_source === "agent" && (
-          <Button tone="primary" disabled={cannotSave} onClick={() => send(true)}>
+          <Button tone="primary" disabled={cannotSave} onClick={() => mutate(true)}>
             Save and approve
           </Button>
         )}
-        <Button disabled={cannotSave} onClick={() => send(false)}>
+        <Button disabled={cannotSave} onClick={() => mutate(false)}>
           Save
         </Button>
-        <Button tone="quiet" onClick={onClose}>
-          Cancel
+        <Button tone="quiet" onClick={cancel}>
+          {kept ? "Discard the edit" : "Cancel"}
         </Button>
       </div>
     </Dialog>

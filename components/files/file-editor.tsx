@@ -1,5 +1,7 @@
 import { useRouter } from "next/navigation";
 import { useState } from "react";
+import { useDraft } from "../data/use-draft";
+import { TextDiff } from "../diff/text-diff";
 import { restoreEndings, withLineFeeds } from "../edit/line-endings";
 import { useWorkspace } from "../shell/workspace-context";
 import { Button } from "../ui/button";
@@ -10,45 +12,82 @@ import { pageUrl } from "../ui/page-link";
 import { Marked } from "../ui/text";
 import type { FileActions } from "./actions";
 
+interface File {
+  text: string;
+  version: number;
+}
+
 interface Props {
-  label: string;
+  /** Of the file to edit, or of the folder to make one in. */
   path: string;
-  /** Null for a new file. */
-  file: { text: string; version: number } | null;
+  isFolder: boolean;
+  /** As it is now. Null where there is none. */
+  file: File | null;
   save: FileActions["edit"];
 }
 
-export function FileEditor({ label, path, file, save }: Props) {
+interface FileDraft {
+  path: string;
+  text: string;
+  /** What the editing began from, whatever the page has shown since. */
+  base: File | null;
+}
+
+export function FileEditor({ path, isFolder, file, save }: Props) {
   const { slug } = useWorkspace();
   const router = useRouter();
-  // The version that the editing began from, whatever the page has shown since.
-  const [editing, setEditing] = useState<Pick<Props, "file"> | null>(null);
-  const close = () => setEditing(null);
-  const base = editing?.file;
+  const [isOpen, setOpen] = useState(false);
+  const { draft: kept, keep, discard } = useDraft<FileDraft>(`file ${path}`);
+  const draft = kept ?? {
+    path: isFolder && path ? `${path}/` : path,
+    text: withLineFeeds(file?.text ?? ""),
+    base: file,
+  };
+  const isOvertaken = draft.base?.version !== file?.version;
+  const close = () => setOpen(false);
 
-  function send(fields: Record<string, unknown>) {
-    const text = restoreEndings(base?.text ?? "", withLineFeeds(String(fields.text)));
-    return save({ path: fields.path ?? path, text, base_version: base?.version ?? null });
+  async function send() {
+    const text = restoreEndings(draft.base?.text ?? "", draft.text);
+    const result = await save({ path: draft.path, text, base_version: draft.base?.version ?? null });
+    if (!result.ok) return result;
+    finish();
+    if (isFolder) router.push(pageUrl(slug, "files", { path: result.value.path }));
+    return result;
   }
 
-  function show(saved: { path: string }) {
+  function finish() {
     close();
-    router.push(pageUrl(slug, "files", { path: saved.path }));
+    discard();
   }
 
+  if (!isFolder && !file && !kept) return null;
   return (
     <>
-      <Button tone="primary" onClick={() => setEditing({ file })}>
-        {label}
+      <Button tone="primary" onClick={() => setOpen(true)}>
+        {isFolder ? "New file" : "Edit"}
+        {kept && " (unsaved)"}
       </Button>
-      {editing && (
-        <Dialog wide title={base ? <Marked>{`Edit ${path}`}</Marked> : "New file"} onClose={close}>
-          <Form action={send} submit="Save" onDone={show} onCancel={close}>
-            {!base && (
+      {isOpen && (
+        <Dialog wide title={isFolder ? "New file" : <Marked>{`Edit ${path}`}</Marked>} onClose={close}>
+          {isOvertaken && (
+            <>
+              <TextDiff
+                title="What was saved since you started"
+                before={draft.base?.text ?? null}
+                after={file?.text ?? null}
+              />
+              <Button className="justify-self-start" onClick={() => keep({ ...draft, base: file })}>
+                I have merged it: keep my text
+              </Button>
+            </>
+          )}
+          <Form action={send} submit="Save" isBlocked={isOvertaken} onCancel={finish}>
+            {isFolder && (
               <Input
                 label="Path"
                 name="path"
-                defaultValue={path}
+                value={draft.path}
+                onChange={(event) => keep({ ...draft, path: event.target.value })}
                 placeholder="memory/notes.md"
                 required
                 autoCapitalize="none"
@@ -59,7 +98,8 @@ export function FileEditor({ label, path, file, save }: Props) {
               name="text"
               code
               rows={16}
-              defaultValue={withLineFeeds(base?.text ?? "")}
+              value={draft.text}
+              onChange={(event) => keep({ ...draft, text: event.target.value })}
               className="[&>textarea]:max-h-[60dvh] [&>textarea]:min-h-64"
             />
           </Form>

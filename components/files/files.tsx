@@ -30,8 +30,12 @@ export function Files({ screen, actions }: { screen: FilesScreen; actions: FileA
 
   const buttons = canEdit && (
     <div key={path} className="flex gap-2">
-      {isFolder && <FileEditor label="New file" path={path && `${path}/`} file={null} save={actions.edit} />}
-      {version && text !== null && <FileEditor label="Edit" path={path} file={{ text, version }} save={actions.edit} />}
+      <FileEditor
+        path={path}
+        isFolder={isFolder}
+        file={version && text !== null ? { text, version } : null}
+        save={actions.edit}
+      />
       {version && (
         <DialogButton
           label="Delete"

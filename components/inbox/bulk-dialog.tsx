@@ -1,154 +1,109 @@
-import { useQueryClient } from "@tanstack/react-query";
-import type { ReactNode } from "react";
-import { useState } from "react";
-import { plural, shorten } from "@/lib/core/text";
-import { spellOutHidden } from "@/lib/core/view/hidden-characters";
-import type { BulkMove, BulkResult } from "@/lib/core/view/list";
-import type { ProposalSummary } from "@/lib/core/view/summary";
+import { useIsMutating, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useMemo, useState } from "react";
+import { plural } from "@/lib/core/text";
+import type { BulkItem, BulkMove } from "@/lib/core/view/bulk";
 import type { ProposalActions } from "../card/actions";
-import { statusLabel } from "../card/badges";
+import { CHOOSING_ROWS } from "../card/use-row-choices";
+import { bulkQuery } from "../data/queries";
+import { useSeen } from "../shell/use-seen";
 import { useWorkspace } from "../shell/workspace-context";
-import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
+import { DraftForm } from "../ui/draft-form";
 import { Textarea } from "../ui/field";
-import { Form } from "../ui/form";
-import { Notice } from "../ui/notice";
-import { Panel } from "../ui/panel";
-import { Marked } from "../ui/text";
-import { useMore } from "../ui/use-more";
-import { BULK, whyLeftOut } from "./bulk-moves";
-import { groupsOf } from "./use-listing";
+import { ErrorNotice, Notice } from "../ui/notice";
+import { Loading } from "../ui/page";
+import { Lines, PanelStack } from "./bulk-lines";
+import { BULK } from "./bulk-moves";
+import { BulkResults, type Sent } from "./bulk-results";
+import { BulkTable } from "./bulk-table";
+import { groupsOf } from "./groups";
 
 interface Props {
   move: BulkMove;
-  items: ProposalSummary[];
+  items: BulkItem[];
   bulk: ProposalActions["bulk"];
   onSent(): void;
   onClose(): void;
 }
 
-type Line = { proposal: ProposalSummary; note?: string | null };
-
-function Lines({ title, lines }: { title: string; lines: Line[] }) {
-  const [shown, more] = useMore(lines, 5, "proposals");
-  if (lines.length === 0) return null;
-  return (
-    <Panel title={title} detail={lines.length.toLocaleString("en")}>
-      <ul className="divide-y divide-line">
-        {shown.map(({ proposal: { id, title }, note }) => (
-          <li key={id} className="wrap-anywhere px-3 py-1.5">
-            <span className="line-clamp-2">
-              <span className="text-muted tabular-nums">#{id}</span> <Marked>{title}</Marked>
-            </span>
-            {note && <span className="block text-muted text-xs">{note}</span>}
-          </li>
-        ))}
-      </ul>
-      {more}
-    </Panel>
-  );
-}
-
-function Scroller({ children }: { children: ReactNode }) {
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a long list must scroll by keyboard
-    <div tabIndex={0} className="grid max-h-[45dvh] auto-rows-max grid-cols-1 gap-3 overflow-y-auto">
-      {children}
-    </div>
-  );
-}
-
-/** A summary first, and then a result for each. */
-export default function BulkDialog({ move, items, bulk, onSent, onClose }: Props) {
+/** Shows what a move would do to each proposal as it stands now, and afterwards what it did. */
+export function BulkDialog({ move, items, bulk, onSent, onClose }: Props) {
   const { slug } = useWorkspace();
   const client = useQueryClient();
-  const [results, setResults] = useState<Map<number, BulkResult> | null>(null);
-  const { label, done } = BULK[move];
-  const lines = items.map((proposal) => ({ proposal, note: whyLeftOut(move, proposal) }));
-  const [included, leftOut] = [lines.filter(({ note }) => !note), lines.filter(({ note }) => note)];
+  const [sent, setSent] = useState<Sent | null>(null);
+  const [isSending, setSending] = useState(false);
+  // A row that was unticked a moment ago must have reached the server first.
+  const isChoosingRows = useIsMutating({ mutationKey: CHOOSING_ROWS }) > 0;
+  const { data: lines, error } = useQuery({
+    ...bulkQuery(slug, move, items),
+    enabled: !isChoosingRows && !isSending && !sent,
+  });
 
-  if (results) {
-    const outcomes = included.map(({ proposal }) => ({ proposal, ...results.get(proposal.id) }));
-    const made = outcomes.flatMap(({ proposal, refusal, status }) =>
-      refusal || !status
-        ? []
-        : {
-            proposal,
-            note:
-              move === "approve" && status === "pending"
-                ? "It needs another approval."
-                : move === "renew"
-                  ? `Now ${statusLabel(status).toLowerCase()}.`
-                  : null,
-          },
-    );
-    return (
-      <Dialog
-        key="results"
-        wide
-        title={`${done} ${made.length.toLocaleString("en")} of ${items.length.toLocaleString("en")}`}
-        onClose={onClose}
-      >
-        <Button data-autofocus onClick={onClose} className="order-last justify-self-start">
-          Done
-        </Button>
-        <Scroller>
-          <Lines
-            title="Refused"
-            lines={outcomes.flatMap(({ proposal, refusal }) => (refusal ? { proposal, note: refusal } : []))}
-          />
-          <Lines title="Left out" lines={leftOut} />
-          <Lines title={done} lines={made} />
-        </Scroller>
-      </Dialog>
-    );
-  }
+  const { included, leftOut, groups } = useMemo(() => {
+    const wanted = lines?.filter((line) => !line.leftOutBecause) ?? [];
+    return {
+      included: wanted,
+      leftOut: lines?.flatMap((line) => (line.leftOutBecause ? { ...line, note: line.leftOutBecause } : [])) ?? [],
+      groups: groupsOf(wanted, ({ group }) => group),
+    };
+  }, [lines]);
+  const { isSeen } = useSeen(JSON.stringify(included.map(({ id, shown }) => [id, shown?.leaveOut])));
 
-  function finish(answer: BulkResult[]) {
-    setResults(new Map(answer.map((result) => [result.id, result])));
+  if (sent) return <BulkResults move={move} sent={sent} onClose={onClose} />;
+
+  async function send({ reason }: Record<string, unknown>) {
+    const shown = new Map(included.map((line) => [line.id, line.shown]));
+    const chosen = items.flatMap((item) =>
+      shown.has(item.id) ? { ...item, leave_out: shown.get(item.id)?.leaveOut } : [],
+    );
+    setSending(true);
+    const result = await bulk({ move, items: chosen, reason }).finally(() => setSending(false));
+    if (!result.ok) return result;
+    setSent({ included, leftOut, results: result.value });
     onSent();
-    void client.invalidateQueries({ queryKey: [slug] });
+    void client.invalidateQueries({ queryKey: [slug], predicate: ({ queryKey }) => queryKey[1] !== "bulk" });
+    return result;
   }
 
-  const running = included.filter(({ proposal }) => proposal.executor === "server").length;
-  const revisions = included.map(({ proposal: { id, hash } }) => ({ id, hash }));
+  const { label, tone } = BULK[move];
+  const count = lines ? included.length : items.length;
+  const running = included.filter(({ runsOnServer }) => runsOnServer).length;
   return (
-    <Dialog wide title={`${label} ${plural(included.length, "proposal")}?`} onClose={onClose}>
-      {included.length === 0 ? (
-        <Lines title="Left out" lines={leftOut} />
-      ) : (
-        <Form
-          action={({ reason }) => bulk({ move, items: revisions, reason })}
-          submit={`${label} ${included.length.toLocaleString("en")}`}
-          tone={move === "reject" || move === "withdraw" ? "danger" : "primary"}
-          onDone={finish}
-          onCancel={onClose}
-        >
-          <Scroller>
-            <Lines title="Left out" lines={leftOut} />
-            {groupsOf(included.map(({ proposal }) => proposal)).map(({ name, items }) => (
-              <Lines
-                key={name}
-                title={shorten(spellOutHidden(name), 100)}
-                lines={items.map((proposal) => ({ proposal }))}
-              />
-            ))}
-          </Scroller>
-          {move === "approve" && running > 0 && (
-            <Notice tone="warn">The server runs {running.toLocaleString("en")} of these once they are approved.</Notice>
+    <Dialog wide title={`${label} ${plural(count, "proposal")}?`} onClose={onClose}>
+      <DraftForm
+        draft={`bulk ${move}`}
+        action={send}
+        submit={`${label} ${count.toLocaleString("en")}`}
+        tone={tone}
+        isBlocked={included.length === 0 || !isSeen}
+        onCancel={onClose}
+      >
+        <ErrorNotice error={error} />
+        {!lines && !error && <Loading label="Loading the proposals" />}
+        <PanelStack>
+          <Lines title="Left out" lines={leftOut} />
+          {groups.map((group) =>
+            move === "approve" ? (
+              <BulkTable key={group.name} {...group} />
+            ) : (
+              <Lines key={group.name} title={group.name} lines={group.items} />
+            ),
           )}
-          {move !== "renew" && (
-            <Textarea
-              name="reason"
-              label={move === "reject" ? "Reason" : "Note (optional)"}
-              required={move === "reject"}
-              rows={1}
-              data-autofocus
-              hint="Each agent receives this."
-            />
-          )}
-        </Form>
-      )}
+        </PanelStack>
+        {move === "approve" && running > 0 && (
+          <Notice tone="warn">The server runs {running.toLocaleString("en")} of these once they are approved.</Notice>
+        )}
+        {move !== "renew" && (
+          <Textarea
+            name="reason"
+            label={move === "reject" ? "Reason" : "Note (optional)"}
+            required={move === "reject"}
+            rows={1}
+            data-autofocus
+            hint="Each agent receives this."
+          />
+        )}
+      </DraftForm>
     </Dialog>
   );
 }

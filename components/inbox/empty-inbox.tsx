@@ -1,11 +1,12 @@
 import { clsx } from "clsx";
 import Link from "next/link";
 import { roleMay } from "@/lib/core/permissions";
+import { SAMPLE_WORKSPACE } from "@/lib/core/view/list";
 import { useWorkspace } from "../shell/workspace-context";
 import { CopyBox } from "../ui/copy-box";
 
 export function EmptyInbox({ className }: { className: string }) {
-  const { slug, role, url } = useWorkspace();
+  const { slug, role, url, hasSample } = useWorkspace();
   const request = `curl ${url}/api/v1/proposals \\
   -H "Authorization: Bearer $COUNTERSIGN_KEY" \\
   -d '{"target_system": {"name": "stripe", "operation": "refund"},
@@ -28,6 +29,15 @@ export function EmptyInbox({ className }: { className: string }) {
         </p>
       </div>
       <CopyBox label="Request" text={request} />
+      {hasSample && slug !== SAMPLE_WORKSPACE && (
+        <p className="text-muted">
+          Or look around{" "}
+          <Link href={`/w/${SAMPLE_WORKSPACE}/proposals`} prefetch={false} className="text-link underline">
+            the sample workspace
+          </Link>
+          .
+        </p>
+      )}
     </div>
   );
 }

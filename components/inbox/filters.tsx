@@ -1,12 +1,15 @@
 import { useQuery } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { ChevronDown, ListTree } from "lucide-react";
+import { STATUSES } from "@/lib/core/lifecycle/status";
 import { sentenceCase } from "@/lib/core/text";
 import { spellOutHidden } from "@/lib/core/view/hidden-characters";
 import type { Sort } from "@/lib/core/view/list";
 import { SORTS } from "@/lib/core/view/list";
+import { statusLabel } from "../card/badges";
 import { overviewQuery } from "../data/queries";
 import { useCommands } from "../shell/commands";
+import { ignoreLetters } from "../shell/use-shortcut";
 import { useWorkspace } from "../shell/workspace-context";
 import type { CurrentPlace } from "./use-place";
 
@@ -38,6 +41,7 @@ function Chip({
       <select
         aria-label={label}
         value={value}
+        onKeyDown={ignoreLetters}
         onChange={(event) => onChange(event.target.value)}
         className={clsx(chipClass(value !== ""), "field-sizing-content max-w-40 appearance-none truncate pr-5.5")}
       >
@@ -52,8 +56,27 @@ function Chip({
   );
 }
 
+function DayChip({ label, value, onChange }: { label: string; value: string; onChange(value: string): void }) {
+  return (
+    <label className={clsx(chipClass(value !== ""), "flex items-center gap-1.5")}>
+      {label}
+      <input
+        type="date"
+        max="9999-12-31"
+        // Not controlled: the address follows a moment late, and would undo the digits typed meanwhile.
+        ref={(input) => {
+          if (input && input !== document.activeElement) input.value = value;
+        }}
+        onChange={(event) => onChange(event.target.value)}
+        className="w-26 bg-transparent outline-none"
+      />
+    </label>
+  );
+}
+
 export function Filters({ place }: { place: CurrentPlace }) {
   const { data: overview } = useQuery(overviewQuery(useWorkspace().slug));
+  const isHistory = place.view === "history" || Boolean(place.q);
   const toggleGroups = () => place.replace({ group: place.group ? "" : "agent" });
   useCommands([
     ...SORTS.map((sort) => ({
@@ -81,6 +104,17 @@ export function Filters({ place }: { place: CurrentPlace }) {
           />
         );
       })}
+      {(isHistory || place.status) && (
+        <Chip
+          label="Filter by status"
+          value={place.status ?? ""}
+          options={[
+            ["", place.status ? "Any status" : "Status"],
+            ...STATUSES.map((one): [string, string] => [one, statusLabel(one)]),
+          ]}
+          onChange={(status) => place.replace({ status })}
+        />
+      )}
       {!place.q && (
         <Chip
           label="Sort"
@@ -99,6 +133,12 @@ export function Filters({ place }: { place: CurrentPlace }) {
       >
         <ListTree size={14} />
       </button>
+      {(isHistory || place.from || place.to) && (
+        <div className="flex flex-wrap gap-1.5">
+          <DayChip label="From" value={place.from ?? ""} onChange={(from) => place.replace({ from })} />
+          <DayChip label="To" value={place.to ?? ""} onChange={(to) => place.replace({ to })} />
+        </div>
+      )}
     </div>
   );
 }

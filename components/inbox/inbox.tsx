@@ -31,16 +31,18 @@ export function Inbox({ actions }: { actions: ProposalActions }) {
   const { slug, role } = useWorkspace();
   const client = useQueryClient();
   const place = usePlace();
-  const { view, id } = place;
+  const { view, id, isNarrowed } = place;
   const listing = useListing(place);
-  const { all, items, query: list } = listing;
+  const { rows, present, items, query: list } = listing;
   const { next, previous } = useNeighbours(items, id);
-  const ticks = useTicks(listing.key);
+
   const canDecide = roleMay(role, "decide");
   const [toast, setToast] = useState<{ message: string } | null>(null);
+  const tell = (message: string) => setToast({ message });
+  const ticks = useTicks(listing, tell);
 
-  const first = list.isPlaceholderData || list.isFetching ? undefined : items[0]?.id;
-  const select = useEffectEvent((wanted: number) => place.replace({ id: wanted }));
+  const first = list.isFetching ? undefined : items[0]?.id;
+  const select = useEffectEvent(place.select);
   useEffect(() => {
     if (id === null && first && showsListAndCard()) select(first);
   }, [id, first]);
@@ -49,20 +51,21 @@ export function Inbox({ actions }: { actions: ProposalActions }) {
     if (next) void client.prefetchQuery({ ...cardQuery(slug, next), staleTime: 30 * SECOND });
   }, [client, slug, next]);
 
-  useShortcut("j", () => next && place.replace({ id: next }), { repeats: true });
-  useShortcut("k", () => previous && place.replace({ id: previous }), { repeats: true });
+  useShortcut("j", () => next && place.select(next), { repeats: true });
+  useShortcut("k", () => previous && place.select(previous), { repeats: true });
   useCommands(
-    canDecide && all.length > 0
+    canDecide && rows.length > 0
       ? [
-          { label: "Select all that are listed", run: () => ticks.toggle(all) },
+          { label: "Select all that are listed", run: ticks.tickAll },
           { label: "Select this proposal", key: "x", run: () => ticks.toggle(items.filter((item) => item.id === id)) },
         ]
       : [],
   );
 
-  const moveOn = () => view === "waiting" && !place.q && place.replace({ id: next ?? previous ?? null });
-  const isEmpty = list.isSuccess && all.length === 0;
-  const isNarrowed = Boolean(place.q || place.risk || place.agent || place.target);
+  const moveOn = () => view === "waiting" && !place.q && place.select(next ?? previous ?? null);
+  const isEmpty = list.isSuccess && !list.isPlaceholderData && rows.length === 0;
+  // A link may open a card that is far down its view. But the keys never decide one that a filter has left out.
+  const isListed = id !== null && (!isNarrowed || (present.has(id) && !list.isPlaceholderData));
 
   return (
     <main className="flex min-w-0 flex-1">
@@ -100,8 +103,9 @@ export function Inbox({ actions }: { actions: ProposalActions }) {
             key={id}
             id={id}
             actions={actions}
-            hasKeys={ticks.ticked.size === 0}
-            onDone={(message) => setToast({ message })}
+            hasKeys={isListed && !ticks.isInUse}
+            isStillOpen={() => place.isOpen(id)}
+            tell={tell}
             onMoveOn={moveOn}
             onBack={() => place.go({ id: null })}
           />

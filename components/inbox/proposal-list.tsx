@@ -2,13 +2,13 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { clsx } from "clsx";
 import { ChevronDown } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
-import { useCallback, useEffect, useEffectEvent, useMemo, useRef } from "react";
+import { useCallback, useEffect, useEffectEvent, useRef } from "react";
 import { LIMITS } from "@/lib/core/limits";
 import { plural } from "@/lib/core/text";
 import type { ProposalSummary } from "@/lib/core/view/summary";
 import { Marked } from "../ui/text";
 import { ProposalRow } from "./proposal-row";
-import type { Group, Listing } from "./use-listing";
+import type { Listing } from "./use-listing";
 import type { CurrentPlace } from "./use-place";
 import type { Ticks } from "./use-ticks";
 
@@ -25,13 +25,9 @@ interface Props {
 }
 
 /** Draws only the rows in view, and reads the next page as they near the end. */
-export function ProposalList({ listing: { all, items, groups, fold, query }, place, ticks, children }: Props) {
+export function ProposalList({ listing, place, ticks, children }: Props) {
+  const { rows, present, arrivals, fold, setHeld, query } = listing;
   const scroller = useRef<HTMLDivElement>(null);
-  const rows = useMemo(
-    (): (Group | ProposalSummary)[] =>
-      groups?.flatMap((group) => (group.isFolded ? [group] : [group, ...group.items])) ?? items,
-    [groups, items],
-  );
   const getItemKey = useCallback(
     (index: number) => {
       const row = rows[index];
@@ -55,7 +51,7 @@ export function ProposalList({ listing: { all, items, groups, fold, query }, pla
   useEffect(() => reveal(place.id), [place.id]);
 
   const wantsMore =
-    !groups &&
+    !place.group &&
     query.hasNextPage &&
     !query.isFetching &&
     !query.isError &&
@@ -65,19 +61,48 @@ export function ProposalList({ listing: { all, items, groups, fold, query }, pla
     if (wantsMore) void fetchNextPage();
   }, [wantsMore, fetchNextPage]);
 
-  const tick = (label: string, some: ProposalSummary[]) =>
-    ticks && (
-      <Tick label={label} checked={some.every(({ id }) => ticks.ticked.has(id))} onChange={() => ticks.toggle(some)} />
-    );
+  function tick(label: string, items: ProposalSummary[]) {
+    const some = items.filter(({ id }) => present.has(id));
+    const isTicked = some.length > 0 && some.every(({ id }) => ticks?.ticked.has(id));
+    return ticks && <Tick label={label} checked={isTicked} onChange={() => ticks.toggle(some)} />;
+  }
+
+  function open(id: number) {
+    setHeld(false);
+    place.go({ id });
+  }
+
   const gaps =
     rows.length > 0
       ? { paddingTop: inView[0]?.start ?? 0, paddingBottom: virtual.getTotalSize() - (inView.at(-1)?.end ?? 0) }
       : undefined;
 
   return (
-    <div ref={scroller} className="relative flex-1 overflow-y-auto [overflow-anchor:none]">
+    <div
+      ref={scroller}
+      onPointerLeave={() => setHeld(false)}
+      className="relative flex-1 overflow-y-auto [overflow-anchor:none]"
+    >
+      {arrivals > 0 && (
+        <div className="sticky top-0 z-10 flex h-0 justify-center">
+          <button
+            type="button"
+            onClick={() => setHeld(false)}
+            className="h-5 cursor-pointer rounded-b-lg bg-accent px-3 font-medium text-on-accent text-xs shadow"
+          >
+            Show {arrivals.toLocaleString("en")} new
+          </button>
+        </div>
+      )}
       {children}
-      <ul aria-label="Proposals" style={gaps}>
+      <ul
+        aria-label="Proposals"
+        style={gaps}
+        // These are the last list's rows, until the next has loaded.
+        inert={query.isPlaceholderData}
+        onPointerMove={(event) => (event.movementX || event.movementY) && setHeld(true)}
+        className="transition-opacity inert:opacity-50 inert:delay-150"
+      >
         {inView.map(({ index, key }) => {
           const row = rows[index];
           if (!row) return null;
@@ -88,7 +113,8 @@ export function ProposalList({ listing: { all, items, groups, fold, query }, pla
               data-index={index}
               aria-posinset={index + 1}
               aria-setsize={rows.length}
-              className="relative border-line border-b"
+              inert={"id" in row && !present.has(row.id)}
+              className="relative border-line border-b inert:opacity-40"
             >
               {"items" in row ? (
                 <div className="flex h-8 items-center gap-2 bg-sunken pr-3.5 font-medium text-xs">
@@ -113,7 +139,7 @@ export function ProposalList({ listing: { all, items, groups, fold, query }, pla
                   proposal={row}
                   isSelected={row.id === place.id}
                   href={place.urlOf({ id: row.id })}
-                  onOpen={() => place.go({ id: row.id })}
+                  onOpen={() => open(row.id)}
                   tick={tick(`Select #${row.id}`, [row])}
                 />
               )}
@@ -121,9 +147,9 @@ export function ProposalList({ listing: { all, items, groups, fold, query }, pla
           );
         })}
       </ul>
-      {groups && query.hasNextPage && all.length >= LIMITS.bulk && (
+      {place.group && query.hasNextPage && present.size >= LIMITS.bulk && (
         <p className="p-3 text-muted text-xs">
-          Only the first {plural(all.length, "proposal")} are grouped. Filter to reach the rest.
+          Only the first {plural(present.size, "proposal")} are grouped. Filter to reach the rest.
         </p>
       )}
     </div>

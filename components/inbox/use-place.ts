@@ -2,7 +2,7 @@ import { usePathname, useSearchParams } from "next/navigation";
 import type { Role } from "@/lib/core/actor";
 import { useWorkspace } from "../shell/workspace-context";
 import type { Place } from "./views";
-import { inboxUrl, LIST_PARAMETERS, viewNamed } from "./views";
+import { FILTERS, inboxUrl, LIST_PARAMETERS, viewNamed } from "./views";
 
 function placeAt(pathname: string, query: URLSearchParams, role: Role): Place {
   const place: Place = { id: Number(pathname.split("/")[4]) || null };
@@ -16,10 +16,21 @@ export function usePlace() {
   const { slug, role } = useWorkspace();
   const place = placeAt(usePathname(), useSearchParams(), role);
   // From the address bar, because what is drawn follows it a moment late, and would undo the change before.
-  const urlAfter = (change: Place) =>
-    inboxUrl(slug, { ...placeAt(location.pathname, new URLSearchParams(location.search), role), ...change });
-
+  const current = () => placeAt(location.pathname, new URLSearchParams(location.search), role);
+  const urlAfter = (change: Place) => {
+    // The open card may not be in another list.
+    const isAnotherList = FILTERS.some((name) => name in change);
+    return inboxUrl(slug, { ...current(), ...(isAnotherList && { id: null }), ...change });
+  };
   return {
+    isNarrowed: FILTERS.some((name) => place[name]),
+    isOpen: (id: number) => current().id === id,
+    /** Opens a card of the list that is drawn, unless the address has moved on to another list. */
+    select(id: number | null) {
+      const now = current();
+      const isSameList = now.view === place.view && FILTERS.every((name) => now[name] === place[name]);
+      if (isSameList) history.replaceState(null, "", urlAfter({ id }));
+    },
     ...place,
     view: place.view ?? viewNamed(null, role),
     id: place.id ?? null,

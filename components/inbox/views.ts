@@ -16,7 +16,9 @@ export function viewNamed(name: string | null, role: Role): ViewName {
   return VIEW_NAMES.find((view) => view === name) ?? (roleMay(role, "decide") ? "waiting" : "open");
 }
 
-export const LIST_PARAMETERS = ["q", "risk", "agent", "target", "sort", "group"] as const;
+/** These say which proposals are listed, and the other parameters only in what order. */
+export const FILTERS = ["q", "risk", "agent", "target", "status", "from", "to"] as const;
+export const LIST_PARAMETERS = [...FILTERS, "sort", "group"] as const;
 
 export type Place = { view?: ViewName; id?: number | null } & Partial<Record<(typeof LIST_PARAMETERS)[number], string>>;
 

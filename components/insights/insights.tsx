@@ -1,16 +1,12 @@
 "use client";
 
-import { clsx } from "clsx";
-import { roleMay } from "@/lib/core/permissions";
+import type { FormAction } from "@/lib/core/action-result";
 import { sentenceCase } from "@/lib/core/text";
 import type { Dimension, Figures } from "@/lib/core/view/insights";
 import { DIMENSIONS } from "@/lib/core/view/insights";
 import type { Insights } from "@/lib/reports/insights";
 import { StatusBadge } from "../card/badges";
 import { LastUsed } from "../settings/secret";
-import { useWorkspace } from "../shell/workspace-context";
-import { buttonClass } from "../ui/button";
-import { Notice } from "../ui/notice";
 import { Section } from "../ui/page";
 import { PageLink, ProposalLink } from "../ui/page-link";
 import { Table } from "../ui/table";
@@ -20,6 +16,7 @@ import { Time } from "../ui/time";
 import { DailyChart, OutcomeBar } from "./charts";
 import type { Series } from "./labels";
 import { asCount, asDuration, asShare, MEASURE_LABELS, OUTCOME_SERIES } from "./labels";
+import { Suggestions } from "./suggestions";
 
 const PERIODS = [7, 30, 90, 365];
 const UNNAMED: Record<Dimension, string> = { goal: "No goal stated", agent: "", rule: "No rule matched" };
@@ -41,7 +38,7 @@ const HEADLINES: [label: string, short: string, value: (figures: Figures) => str
   [MEASURE_LABELS.expired_unreviewed, "Expired", (one) => asCount(one.expired_unreviewed)],
 ];
 
-export function InsightsReport({ insights }: { insights: Insights }) {
+export function InsightsReport({ insights, dismiss }: { insights: Insights; dismiss: FormAction<unknown> }) {
   const { days, by, total, daily, agent } = insights;
   const query = { days, by: agent ? null : by, agent: agent?.name };
   return (
@@ -64,7 +61,7 @@ export function InsightsReport({ insights }: { insights: Insights }) {
           </div>
         ))}
       </dl>
-      <Suggestions suggestions={insights.suggestions} />
+      <Suggestions suggestions={insights.suggestions} dismiss={dismiss} />
       <div className="grid grid-cols-1 gap-3.5 xl:grid-cols-3">
         <DailyChart title="Volume" days={daily} series={VOLUME} />
         <DailyChart title="Outcomes" days={daily} series={OUTCOME_SERIES} />
@@ -121,27 +118,6 @@ function Breakdown({ insights: { days, by, groups, moreGroups } }: { insights: I
       )}
     </section>
   );
-}
-
-function Suggestions({ suggestions }: { suggestions: Insights["suggestions"] }) {
-  const isAdmin = roleMay(useWorkspace().role, "administer");
-  return suggestions.map(({ approvals, ...kind }) => (
-    <Notice
-      key={JSON.stringify(kind)}
-      tone="info"
-      action={
-        isAdmin && (
-          <PageLink to="settings/policy" query={kind} className={clsx(buttonClass({ size: "small" }), "text-ink")}>
-            Try a bounded rule
-          </PageLink>
-        )
-      }
-    >
-      People have approved <Marked>{`${kind.target} › ${kind.operation}`}</Marked> from {kind.agent}{" "}
-      {asCount(approvals)} times, and never rejected or edited it.
-      {!isAdmin && " An Admin could let a rule do that."}
-    </Notice>
-  ));
 }
 
 function AgentActivity({ agent: { name, isRevoked, seenAt, recent } }: { agent: NonNullable<Insights["agent"]> }) {

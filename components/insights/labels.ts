@@ -1,6 +1,5 @@
-import { MINUTE, SECOND } from "@/lib/core/time";
+import { formatDuration } from "@/lib/core/time";
 import type { Figures, Measure } from "@/lib/core/view/insights";
-import { span } from "../ui/time";
 
 export const MEASURE_LABELS: Record<Measure, string> = {
   proposed: "Proposed",
@@ -30,6 +29,5 @@ export const asCount = (count: number) => count.toLocaleString("en");
 export const asShare = (share: number | null) => (share === null ? "–" : `${Math.round(100 * share)}%`);
 
 export function asDuration(milliseconds: number | null): string {
-  if (milliseconds === null) return "–";
-  return milliseconds < MINUTE ? `${Math.max(1, Math.round(milliseconds / SECOND))} s` : span(milliseconds);
+  return milliseconds === null ? "–" : formatDuration(milliseconds, 2);
 }

@@ -1,88 +1,110 @@
 "use client";
 
+import { useSearchParams } from "next/navigation";
 import { useEffect, useEffectEvent, useState } from "react";
 import type { Action, FormAction } from "@/lib/core/action-result";
+import type { Impact } from "@/lib/core/view/impact";
 import type { Applied, SettingsHistory } from "@/lib/settings/versions";
 import { useAction } from "../data/use-action";
 import { TextDiff } from "../diff/text-diff";
-import { Button } from "../ui/button";
+import { Button, TextButton } from "../ui/button";
+import { ConfirmDialog } from "../ui/confirm-dialog";
 import { ErrorNotice, Notice } from "../ui/notice";
 import { Section } from "../ui/page";
+import { useIsBrowser } from "../ui/use-is-browser";
 import { History } from "./history";
+import { ImpactList } from "./impact-list";
 import { ReplayReport } from "./replay-report";
 import { RuleForm } from "./rule-form";
+import { usePolicyDraft, type Version } from "./use-policy-draft";
 import { useReplay } from "./use-replay";
 import { YamlEditor } from "./yaml-editor";
 
 interface Props {
-  current: { version: number; text: string };
+  current: Version;
   history: SettingsHistory;
-  /** A draft to start from, which is replayed at once. */
-  suggested: string | undefined;
-  actions: { save: Action<{ text: string; base_version: number }, Applied>; addRule: FormAction<string> };
+  actions: {
+    save: Action<{ text: string; base_version: number; accepted: string[] }, Applied | { impact: Impact[] }>;
+    addRule: FormAction<string>;
+    addSuggestion: FormAction<string>;
+  };
 }
 
-export function PolicyEditor({ current, history, suggested, actions }: Props) {
-  // The version that the draft started from. It moves only when this Admin saves, or accepts another's.
-  const [base, setBase] = useState(current);
-  const [text, setText] = useState(current.text);
+export function PolicyEditor({ current: fromServer, history: versions, actions }: Props) {
+  const { current, text, base, isUnsaved, write, noteSaved } = usePolicyDraft(fromServer);
   const [isAdding, setAdding] = useState(false);
+  const [replacement, setReplacement] = useState<string | null>(null);
   const replay = useReplay();
-  const save = useAction(actions.save);
-  const error = save.error ?? replay.error;
-  const warnings = save.data?.warnings ?? replay.data?.warnings ?? [];
+  const suggest = useAction(actions.addSuggestion);
+  const save = useAction(async (accepted: string[]) => {
+    replay.stop();
+    const result = await actions.save({ text, base_version: base.version, accepted });
+    if (result.ok && "version" in result.value) noteSaved({ version: result.value.version, text });
+    return result;
+  });
+  const saved = save.data && "version" in save.data ? save.data : undefined;
+  const impact = save.data && "impact" in save.data ? save.data.impact : undefined;
+  const error = save.error ?? replay.error ?? suggest.error;
 
-  function edit(next: string) {
-    setText(next);
+  function edit(next: string, from?: Version) {
+    write(next, from);
+    setReplacement(null);
     replay.stop();
     save.reset();
+    suggest.reset();
   }
+
   function replayDraft(draft: string) {
     edit(draft);
     setAdding(false);
     replay.mutate(draft);
   }
-  const trySuggestion = useEffectEvent(() => suggested && replayDraft(suggested));
-  useEffect(() => void trySuggestion(), []);
 
-  function saveDraft() {
-    replay.stop();
-    save.mutate({ text, base_version: base.version }, { onSuccess: ({ version }) => setBase({ version, text }) });
-  }
-  function startFromCurrent(draft: string) {
-    setBase(current);
-    edit(draft);
-  }
+  const replace = (next: string) => (isUnsaved ? setReplacement(next) : edit(next, current));
+
+  // Insights links here with a suggestion. It is added to the draft once, so it leaves the address.
+  const query = useSearchParams();
+  const hasSuggestion = useIsBrowser() && query.has("operation");
+  const addSuggestion = useEffectEvent(() => {
+    history.replaceState(null, "", location.pathname);
+    suggest.mutate({ ...Object.fromEntries(query), text }, { onSuccess: replayDraft });
+  });
+  useEffect(() => {
+    if (hasSuggestion) addSuggestion();
+  }, [hasSuggestion]);
 
   const about = `${current.version ? `Version ${current.version} is in force` : "There are no rules yet, so a person decides everything"}. The strictest matching rule wins, and a change also applies to what is already open.`;
   return (
     <>
       <Section title="Policy" about={about} action={<Button onClick={() => setAdding(true)}>Add a rule</Button>}>
-        <YamlEditor text={text} issues={error?.issues ?? []} onChange={edit} />
+        <YamlEditor
+          text={text}
+          issues={error?.issues ?? []}
+          isBusy={save.isPending || suggest.isPending}
+          onChange={edit}
+        />
         <ErrorNotice error={error} />
         {current.version > base.version && !save.isPending && (
           <>
             <TextDiff title="What was saved since you started" before={base.text} after={current.text} />
             <div className="flex flex-wrap gap-2">
-              <Button onClick={() => startFromCurrent(current.text)}>
-                Drop my draft and load version {current.version}
-              </Button>
-              <Button onClick={() => startFromCurrent(text)}>I have merged it: keep my draft</Button>
+              <Button onClick={() => edit(current.text)}>Drop my draft and load version {current.version}</Button>
+              <Button onClick={() => edit(text, current)}>I have merged it: keep my draft</Button>
             </div>
           </>
         )}
-        {save.data && (
+        {saved && (
           <Notice tone="good" role="status">
-            Version {save.data.version} is in force.
+            Version {saved.version} is in force.
           </Notice>
         )}
-        {warnings.map((warning) => (
+        {(saved ?? replay.data)?.warnings.map((warning) => (
           <Notice key={warning} tone="warn">
             {warning}
           </Notice>
         ))}
         <div className="flex flex-wrap items-center gap-2">
-          <Button tone="primary" disabled={text === base.text || save.isPending} onClick={saveDraft}>
+          <Button tone="primary" disabled={!isUnsaved || save.isPending} onClick={() => save.mutate([])}>
             Save
           </Button>
           {replay.isPending ? (
@@ -101,17 +123,41 @@ export function PolicyEditor({ current, history, suggested, actions }: Props) {
           ) : (
             <Button onClick={() => replayDraft(text)}>Replay on past proposals</Button>
           )}
-          {text !== base.text && <span className="text-muted text-xs">The draft is not saved.</span>}
+          {isUnsaved && (
+            <span className="text-muted text-xs">
+              The draft is not saved. <TextButton onClick={() => replace(current.text)}>Discard it</TextButton>
+            </span>
+          )}
         </div>
       </Section>
       {replay.data && <ReplayReport report={replay.data} />}
-      <History versions={history} onRestore={edit} />
+      <History versions={versions} onRestore={replace} />
       {isAdding && (
         <RuleForm
           add={(fields) => actions.addRule({ ...fields, text })}
           onAdded={replayDraft}
           onClose={() => setAdding(false)}
         />
+      )}
+      {impact && (
+        <ConfirmDialog
+          title="This changes proposals that are open"
+          confirm="Save anyway"
+          onConfirm={() => save.mutate(impact.map(({ effect }) => effect))}
+          onClose={save.reset}
+        >
+          <ImpactList impact={impact} />
+        </ConfirmDialog>
+      )}
+      {replacement !== null && (
+        <ConfirmDialog
+          title="Discard your draft?"
+          confirm="Discard the draft"
+          onConfirm={() => edit(replacement, current)}
+          onClose={() => setReplacement(null)}
+        >
+          <p>It has changes that are not saved.</p>
+        </ConfirmDialog>
       )}
     </>
   );

@@ -2,31 +2,43 @@ import { plural } from "@/lib/core/text";
 import { OUTCOME_LABELS } from "@/lib/core/view/rule-form";
 import type { ReplayChange, ReplayReport as Report } from "@/lib/reports/replay";
 import { StatusBadge } from "../card/badges";
-import { useWorkspace } from "../shell/workspace-context";
 import { Badge } from "../ui/badge";
 import { Notice } from "../ui/notice";
 import { Section } from "../ui/page";
+import { ProposalLink } from "../ui/page-link";
 import { Table } from "../ui/table";
 import { Text } from "../ui/text";
+import { ImpactList } from "./impact-list";
+
+const OBJECTIONS: Record<NonNullable<ReplayChange["objection"]>, string> = {
+  rejected: "A person rejected it",
+  edited: "A person edited it",
+  "sent back": "A person sent it back",
+  revoked: "A person revoked its approval",
+};
 
 function move({ from, to }: Pick<ReplayChange, "from" | "to">): string {
-  return `${OUTCOME_LABELS[from]} → ${OUTCOME_LABELS[to]}`;
+  return from === to ? `${OUTCOME_LABELS[to]}, on other terms` : `${OUTCOME_LABELS[from]} → ${OUTCOME_LABELS[to]}`;
 }
 
-export function ReplayReport({ report: { total, changed, rejectedButAllowed, moves, changes } }: { report: Report }) {
-  const { slug } = useWorkspace();
+export function ReplayReport({
+  report: { total, changed, rejectedButAllowed, moves, changes, impact },
+}: {
+  report: Report;
+}) {
   const count = (number: number) => number.toLocaleString("en");
   const breakdown = moves.map((one) => ` ${`${move(one)}: ${count(one.count)}.`.replaceAll(" ", "\u00a0")}`).join("");
   return (
     <Section
       title="Replay"
-      about={`${count(changed)} of ${plural(total, "past proposal")} would get another outcome than under the settings in force.${breakdown}`}
+      about={`${count(changed)} of ${plural(total, "past proposal")} would be treated differently than under the settings in force.${breakdown}`}
     >
       {rejectedButAllowed > 0 && (
         <Notice tone="bad" role="alert">
           This draft would allow {plural(rejectedButAllowed, "proposal")} that a person rejected.
         </Notice>
       )}
+      <ImpactList impact={impact} />
       <Table
         items={changes}
         keyOf={(change) => change.id}
@@ -34,24 +46,22 @@ export function ReplayReport({ report: { total, changed, rejectedButAllowed, mov
         columns={[
           {
             header: "Proposal",
-            // A new tab, so that the draft is not lost.
             cell: ({ id, title }) => (
-              <a
-                href={`/w/${slug}/proposals/${id}?view=history`}
-                target="_blank"
-                rel="noreferrer"
-                className="text-link hover:underline"
-              >
+              <ProposalLink id={id} target="_blank">
                 #{id} <Text>{title}</Text>
-              </a>
+              </ProposalLink>
             ),
           },
           {
             header: "What happened",
             cell: ({ objection, status }) =>
-              objection ? <Badge tone="bad">A person {objection} it</Badge> : <StatusBadge status={status} />,
+              objection ? <Badge tone="bad">{OBJECTIONS[objection]}</Badge> : <StatusBadge status={status} />,
           },
-          { header: "Outcome", cell: (change) => move(change) },
+          {
+            header: "Outcome",
+            cell: (change) =>
+              change.differences.length > 0 ? <Text>{change.differences.join("\n")}</Text> : move(change),
+          },
           {
             header: "Why",
             cell: ({ reason }) => (

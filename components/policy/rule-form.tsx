@@ -1,10 +1,10 @@
-import { useState } from "react";
 import type { FormAction } from "@/lib/core/action-result";
 import { OUTCOMES } from "@/lib/core/policy/outcome";
 import { COMPARISONS, OUTCOME_LABELS } from "@/lib/core/view/rule-form";
+import { useDraft } from "../data/use-draft";
 import { Dialog } from "../ui/dialog";
+import { DraftForm } from "../ui/draft-form";
 import { Input, Select } from "../ui/field";
-import { Form } from "../ui/form";
 
 interface Props {
   add: FormAction<string>;
@@ -12,16 +12,18 @@ interface Props {
   onClose(): void;
 }
 
+const DRAFT = "rule";
+const DEFAULT_OUTCOME = "require_approval";
 const ROW = "grid grid-cols-1 gap-3 md:grid-cols-3";
 
 export function RuleForm({ add, onAdded, onClose }: Props) {
-  const [outcome, setOutcome] = useState("require_approval");
+  const outcome = useDraft<{ outcome: string }>(DRAFT).draft?.outcome ?? DEFAULT_OUTCOME;
   const isReviewed = outcome === "require_approval" || outcome === "escalate";
   const anyIfBlank = outcome === "allow" ? "" : " Blank matches any.";
 
   return (
     <Dialog wide title="Add a rule" onClose={onClose}>
-      <Form action={add} submit="Add to the draft and replay" onDone={onAdded} onCancel={onClose}>
+      <DraftForm draft={DRAFT} action={add} submit="Add to the draft and replay" onDone={onAdded} onCancel={onClose}>
         <div className={ROW}>
           <Input label="Rule name" name="name" placeholder="e.g. small-refunds" required autoCapitalize="none" />
           <Input
@@ -63,7 +65,7 @@ export function RuleForm({ add, onAdded, onClose }: Props) {
           />
         </div>
         <div className={ROW}>
-          <Select label="Then" name="outcome" value={outcome} onChange={(event) => setOutcome(event.target.value)}>
+          <Select label="Then" name="outcome" defaultValue={DEFAULT_OUTCOME}>
             {OUTCOMES.map((one) => (
               <option key={one} value={one}>
                 {OUTCOME_LABELS[one]}
@@ -105,7 +107,7 @@ export function RuleForm({ add, onAdded, onClose }: Props) {
           required
           hint="Reviewers and the agent see this."
         />
-      </Form>
+      </DraftForm>
     </Dialog>
   );
 }

@@ -4,11 +4,13 @@ import type { Issue } from "@/lib/core/refusal";
 interface Props {
   text: string;
   issues: Issue[];
+  /** An answer is on its way that will replace the text. */
+  isBusy: boolean;
   onChange(text: string): void;
 }
 
 /** A text area with line numbers. It is as tall as its text, so the two never scroll apart. */
-export function YamlEditor({ text, issues, onChange }: Props) {
+export function YamlEditor({ text, issues, isBusy, onChange }: Props) {
   const lines = Array.from({ length: Math.max(10, text.split("\n").length + 1) }, (_none, index) => index + 1);
   const faulty = new Set(issues.map((issue) => issue.line));
   return (
@@ -25,6 +27,7 @@ export function YamlEditor({ text, issues, onChange }: Props) {
           aria-label="Settings, as YAML"
           aria-invalid={issues.length > 0}
           value={text}
+          readOnly={isBusy}
           onChange={(event) => onChange(event.target.value)}
           wrap="off"
           spellCheck={false}

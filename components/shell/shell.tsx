@@ -11,6 +11,7 @@ import { useLive } from "../data/use-live";
 import { Button } from "../ui/button";
 import { useIsBrowser } from "../ui/use-is-browser";
 import { Sidebar } from "./sidebar";
+import { useFreshOnReturn } from "./use-fresh-on-return";
 import { WorkspaceContext, type WorkspaceView } from "./workspace-context";
 
 const Palette = lazy(() => import("./palette"));
@@ -23,12 +24,12 @@ interface Props {
 
 export function Shell({ workspace, workspaces, children }: Props) {
   const [isMenuOpen, setMenuOpen] = useState(false);
-  // Later renders bring new nonces, but the browser goes on enforcing the one that the page came with.
-  const [nonce] = useState(workspace.nonce);
+
   const { data: overview, error } = useQuery(overviewQuery(workspace.slug));
   const [isPaletteOpen, setPaletteOpen] = useState(false);
   const isBrowser = useIsBrowser();
   useLive(workspace.slug);
+  useFreshOnReturn();
   useHotkeys("ctrl+k, meta+k", () => document.querySelector("dialog[open]") ?? setPaletteOpen(true), {
     enableOnFormTags: true,
     preventDefault: true,
@@ -41,7 +42,7 @@ export function Shell({ workspace, workspaces, children }: Props) {
   }, [isRemoved]);
 
   return (
-    <WorkspaceContext value={{ ...workspace, nonce }}>
+    <WorkspaceContext value={workspace}>
       <title>{`${overview?.pending ? `(${overview.pending}) ` : ""}${workspace.name} · Countersign`}</title>
       {/* A control that was changed before the script took over would show one thing and do another. */}
       <fieldset disabled={!isBrowser} role="presentation" className="flex h-dvh min-w-0 max-lg:flex-col">

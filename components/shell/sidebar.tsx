@@ -12,6 +12,7 @@ import { Badge } from "../ui/badge";
 import { pageUrl } from "../ui/page-link";
 import { pagesFor, settingsTabsFor } from "./pages";
 import { ShortcutsButton } from "./shortcuts";
+import { ignoreLetters } from "./use-shortcut";
 import { useWorkspace } from "./workspace-context";
 
 const ITEM =
@@ -52,6 +53,7 @@ export function Sidebar({ workspaces, counts, onNavigate }: Props) {
         <select
           aria-label="Switch workspace"
           value={slug}
+          onKeyDown={ignoreLetters}
           onChange={(event) => router.push(`/w/${event.target.value}/proposals`)}
           className="h-9 w-full cursor-pointer appearance-none truncate rounded-md bg-sunken pr-8 pl-2.5 font-semibold hover:bg-hover"
         >

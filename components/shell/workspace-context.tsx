@@ -10,8 +10,8 @@ export interface WorkspaceView {
   role: Role;
   /** Where agents reach this server. */
   url: string;
-  /** For styles that a library adds at run time, under the Content-Security-Policy. */
-  nonce: string;
+  /** This person is a member of the sample workspace. */
+  hasSample: boolean;
 }
 
 export const WorkspaceContext = createContext<WorkspaceView | null>(null);

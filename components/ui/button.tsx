@@ -19,7 +19,7 @@ interface Look {
 export function buttonClass({ tone = "plain", size = "normal" }: Look = {}): string {
   return clsx(
     "inline-flex shrink-0 cursor-pointer items-center justify-center gap-2 whitespace-nowrap rounded-md border font-medium",
-    "disabled:pointer-events-none disabled:opacity-50",
+    "transition-opacity disabled:pointer-events-none disabled:opacity-50 aria-disabled:opacity-75",
     TONES[tone],
     SIZES[size],
   );

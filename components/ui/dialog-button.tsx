@@ -11,7 +11,7 @@ interface Props extends Pick<ComponentProps<typeof Button>, "tone" | "size"> {
   label: string;
   title: string;
   action: FormAction<unknown>;
-  /** Fields that the person does not fill in. */
+  /** Fields that the person does not fill in. They count as they were when the dialog opened. */
   given?: Record<string, unknown>;
   /** What to say about a secret that the action answers with. */
   reveal?: { label: string; note: string };
@@ -20,19 +20,19 @@ interface Props extends Pick<ComponentProps<typeof Button>, "tone" | "size"> {
 
 /** A button that asks, in a dialog, for what an action needs, and then shows the secret that it makes, if any. */
 export function DialogButton({ label, title, tone, size, action, given, reveal, children }: Props) {
-  const [isOpen, setOpen] = useState(false);
+  const [opened, setOpened] = useState<Pick<Props, "given"> | null>(null);
   const [secret, setSecret] = useState<string | null>(null);
   const close = () => {
-    setOpen(false);
+    setOpened(null);
     setSecret(null);
   };
 
   return (
     <>
-      <Button tone={tone} size={size} onClick={() => setOpen(true)}>
+      <Button tone={tone} size={size} onClick={() => setOpened({ given })}>
         {label}
       </Button>
-      {isOpen && (
+      {opened && (
         <Dialog title={title} onClose={close}>
           {reveal && secret ? (
             <>
@@ -44,7 +44,7 @@ export function DialogButton({ label, title, tone, size, action, given, reveal, 
             </>
           ) : (
             <Form<unknown>
-              action={(fields) => action({ ...fields, ...given })}
+              action={(fields) => action({ ...fields, ...opened.given })}
               submit={label}
               tone={tone === "danger" ? "danger" : "primary"}
               onDone={(value) => (typeof value === "string" && reveal ? setSecret(value) : close())}

@@ -42,7 +42,7 @@ export async function timeBrowser(url) {
     for (let count = 0; count < 9; count++) {
       await page.waitForTimeout(600);
       moves.push(await page.evaluate(pressAndWait, ["j", "article h2"]));
-      await page.waitForTimeout(300);
+      await page.waitForTimeout(600);
       decisions.push(await page.evaluate(pressAndWait, ["a", "main > [role=status]"]));
     }
     report("next card, after j", inMs(median(moves)));
@@ -64,7 +64,7 @@ export async function timeBrowser(url) {
     await page.getByLabel("Select all of").check();
     await page.keyboard.press("a");
     const approveAll = page.getByRole("button", { name: "Approve 1,000" });
-    await approveAll.waitFor();
+    await approveAll.click({ trial: true });
     report(
       "approve 1,000 in bulk",
       inMs(

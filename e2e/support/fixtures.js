@@ -12,6 +12,20 @@ export async function signIn(page, email, password = PASSWORD) {
 
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 
+/** Presses `a` once the card has been on screen long enough to be decided. */
+export async function approveByKey(page) {
+  await expect(page.locator("[aria-keyshortcuts=a]")).toBeEnabled();
+  await page.keyboard.press("a");
+}
+
+export const cardOf = (page, id) => page.getByRole("article", { name: `Proposal ${id}`, exact: true });
+export const rowsOf = (page) => page.getByRole("list", { name: "Proposals" }).getByRole("link");
+
+/** Oldest first. */
+export async function statusesAt(api) {
+  return (await api.get("/proposals?sort=oldest&limit=200")).body.items.map(({ status }) => status);
+}
+
 /** Fills the open dialog's fields by their labels, and presses its button. */
 export async function completeDialog(page, submit, fields = {}) {
   const dialog = page.getByRole("dialog");

@@ -83,9 +83,16 @@ export interface AgentEntry {
   generation: number;
 }
 
+/** The workspace's version when a member last became an Editor or more, and when they last became an Admin. */
+export interface Tenure {
+  editorSince: number;
+  adminSince: number;
+}
+
 /** Who has access to a workspace at this moment. Revoked agents are not in it. */
 export interface Roster {
   members: ReadonlyMap<string, Role>;
+  tenures: ReadonlyMap<string, Tenure>;
   agents: ReadonlyMap<string, AgentEntry>;
 }
 
@@ -96,4 +103,19 @@ export function systemIn(workspaceId: number): System {
 export interface Session {
   id: string;
   email: string;
+}
+
+/** Stamps an approval, so that it can be told later whether its giver has had the right ever since. */
+export function generationOf(who: Identity, { agents, tenures }: Roster): number | null {
+  if (who.type !== "user") return agents.get(who.name)?.generation ?? null;
+  const { editorSince = 0, adminSince = 0 } = tenures.get(who.email) ?? {};
+  return Math.max(editorSince, adminSince);
+}
+
+/** The highest role that a member has held without a break since that generation. */
+export function roleHeldSince(email: string, generation: number, { members, tenures }: Roster): Role | undefined {
+  const role = members.get(email);
+  const { editorSince = 0, adminSince = 0 } = tenures.get(email) ?? {};
+  if (editorSince > generation) return undefined;
+  return role === "admin" && adminSince > generation ? "editor" : role;
 }

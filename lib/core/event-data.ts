@@ -43,13 +43,18 @@ export interface ProposalEventData {
     operation: string;
     previous_operation?: string;
     left_out?: number;
+    put_back?: number;
   };
   "proposal.commented": { text: string };
   "proposal.reclassified": ClassificationData & Reason;
   "proposal.escalated": { rule: string | null; to: string[] };
   "proposal.expiring": { expires_at: string };
   "proposal.approval_added": DecisionData;
-  "proposal.approved": DecisionData & { approvers?: string[] };
+  "proposal.approved": DecisionData & {
+    approvers?: string[];
+    /** The proposal had been approved before, and lost that approval. */
+    again?: true;
+  };
   "proposal.approval_revoked": DecisionData;
   "proposal.reopened": Reason;
   "proposal.changes_requested": DecisionData & { operation: string };

@@ -26,13 +26,23 @@ export function storable(text: string): string {
 /** Scripts that put no spaces between words are compared character by character. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
 
+/** In other scripts a mark makes another letter. */
+const ACCENTS = /(?<=[\p{sc=Latin}\p{sc=Greek}])\p{M}+/gu;
+
 /** The words of a text, in the form that searches compare. */
 export function wordsOf(text: string): string[] {
   return (
     text
-      .normalize("NFKC")
+      .normalize("NFKD")
+      .replace(ACCENTS, "")
+      .normalize("NFC")
       .toLowerCase()
       .replace(UNSPACED, " $& ")
       .match(/[\p{L}\p{N}\p{M}]{1,60}/gu) ?? []
   );
+}
+
+/** Ids differ in every proposal, so neither their sum nor their range means anything. */
+export function isIdField(name: string): boolean {
+  return /(^|[_.])ids?$|[a-z]Ids?$/.test(name);
 }

@@ -46,3 +46,22 @@ export function parseDuration(text: string): number | undefined {
   );
   return Number.isNaN(total) ? undefined : Math.round(total);
 }
+
+const LENGTHS: [unit: string, length: number][] = [
+  ["d", DAY],
+  ["h", HOUR],
+  ["min", MINUTE],
+  ["s", SECOND],
+];
+
+/** To the second, in its largest `units`: 112 seconds are "1 min 52 s". */
+export function formatDuration(milliseconds: number, units = LENGTHS.length): string {
+  let rest = Math.max(1, Math.round(milliseconds / SECOND)) * SECOND;
+  const first = LENGTHS.findIndex(([, length]) => rest >= length);
+  const parts = LENGTHS.slice(first, first + units).flatMap(([unit, length]) => {
+    const count = Math.floor(rest / length);
+    rest -= count * length;
+    return count > 0 ? `${count} ${unit}` : [];
+  });
+  return parts.join(" ");
+}

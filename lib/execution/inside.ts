@@ -22,7 +22,12 @@ export async function applyInside(
     // What the refusal uncovered, such as an expiry, must still commit.
     if (started.refusal) return started;
 
-    const { ending, findings, withdraws } = await target.applyInside(workspace, runFor(started.proposal));
+    const {
+      ending,
+      findings,
+      withdraws,
+      changedFiles = [],
+    } = await target.applyInside(workspace, runFor(started.proposal));
     if (withdraws) {
       const reason = `Proposal #${id} withdrew it.`;
       const { refusal } = await runAlone(workspace, {
@@ -40,7 +45,7 @@ export async function applyInside(
       findings: [...findings, ...start.findings],
     };
     const finished = await runAlone(workspace, { actor: systemIn(workspace.id), id, command });
-    if (ending.outcome === "succeeded") await outdateProposalsFor(workspace, finished.proposal.revision.files ?? []);
+    await outdateProposalsFor(workspace, changedFiles);
     return finished;
   });
   return unlessRefused(store, answer);

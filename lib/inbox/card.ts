@@ -1,78 +1,113 @@
-import { identityOf, type Person, sameIdentity } from "../core/actor";
+import type { Person } from "../core/actor";
+import { identityOf, sameIdentity } from "../core/actor";
 import { shortDigest } from "../core/digest";
+import type { Change } from "../core/envelope/changes";
 import { planSchema } from "../core/envelope/plan";
-import { spliceJson } from "../core/json/stringify";
-import { quorumsAreMet } from "../core/lifecycle/approvals";
+import { spliceJson, stringifyJson } from "../core/json/stringify";
+import { quorumsAreMet, standingApprovals } from "../core/lifecycle/approvals";
 import { whyCannotDecide } from "../core/lifecycle/decide";
-import type { Proposal } from "../core/lifecycle/proposal";
+import { successOf } from "../core/lifecycle/execution";
 import type { Reference } from "../core/lifecycle/reference";
-import { REVISABLE } from "../core/lifecycle/status";
+import { rowChoicesOf, whyCannotChooseRows } from "../core/lifecycle/row-choices";
+import { REVISABLE, TURNED_DOWN } from "../core/lifecycle/status";
 import { whyForbidden } from "../core/permissions";
 import type { Card, CardStatus } from "../core/view/card";
+import { compareChanges } from "../core/view/compare-changes";
 import { getProposal } from "../proposals/get";
 import { presenceOf } from "../proposals/presence";
-import { envelopeForRules, loadRevision } from "../store/revisions";
+import { whyCannotRevise } from "../proposals/revise";
+import { untickedRows } from "../proposals/row-choices";
+import { RETARGETED_SINCE, undoableParts } from "../proposals/stage";
+import { findUndo } from "../store/proposals";
+import { envelopeForRules, loadRevision, readPartsOf } from "../store/revisions";
 import type { Store } from "../store/store";
 import { findTarget } from "../targets/find";
 import { traitsOf } from "../targets/registry";
 import { present, timelineOf } from "../views/present";
 import type { Loaded } from "../workspace/loaded";
 import { contentOf } from "../workspace/loaded";
-import { relatedTo } from "./related";
+import { mentionOf, relatedTo } from "./related";
 import { revisionsSeen } from "./revision-views";
 
 /** A `Card` as JSON text. */
 export async function readCard(store: Store, person: Person, reference: Reference): Promise<string> {
-  const loaded = await getProposal(store, person, reference);
-  const { proposal, snapshot } = loaded;
-  const content = await contentOf(store, loaded);
-  const { action, changes, plan, metadata, ...stated } = envelopeForRules(content);
-  const hasApproved = proposal.approvals.some((approval) => sameIdentity(approval.by, identityOf(person)));
+  const found = await getProposal(store, person, reference);
+  const loaded = { ...found, content: await contentOf(store, found) };
+  const { proposal, snapshot, content } = loaded;
+  const { action, changes = [], plan, metadata, ...stated } = envelopeForRules(content);
+  const approvals = proposal.status === "pending" ? standingApprovals(proposal, snapshot) : proposal.approvals;
+  const hasApproved = approvals.some((approval) => sameIdentity(approval.by, identityOf(person)));
   const awaitsOthers = hasApproved && !quorumsAreMet(proposal, snapshot);
-
   const seen = await revisionsSeen(store, person, proposal.id);
 
-  const withdrawn = content.sealed && findTarget(store, snapshot, proposal.target)?.withdraws?.(content.sealed);
-  const card: Omit<Card, "proposal" | "earlier"> = {
+  // The settings may since have given its name to another kind, which could not read its plan.
+  const isSameKind = snapshot.policy.targets.get(proposal.target)?.kind === proposal.revision.kind;
+  const target = content.sealed && isSameKind ? findTarget(store, snapshot, proposal.target) : undefined;
+  const sealed = content.sealed ?? "";
+  const withdrawn = target?.withdraws?.(sealed);
+
+  const card: Omit<Card, "proposal" | "earlier" | "editableAction"> = {
+    version: await versionOf(store, loaded, person),
     traits: traitsOf(proposal.revision.kind),
-    version: versionOf(loaded),
     stated,
     plan: planSchema.safeParse(plan).data ?? null,
-    withdraws: withdrawn ? await mention(store, person, withdrawn) : null,
+    withdraws: withdrawn ? mentionOf((await getProposal(store, person, withdrawn)).proposal) : null,
+    ...(await undoStateOf(store, loaded)),
     timeline: await timelineOf(store, snapshot.id, proposal.id),
     cannotAct: whyForbidden(person, "decide"),
     cannotApprove:
       whyCannotDecide(person, "approve", proposal, snapshot) ??
       (awaitsOthers ? "You have approved. It needs someone else too." : null),
+    cannotRevise: whyCannotRevise(loaded),
+    rows: {
+      unticked: rowChoicesOf(proposal, person) ? (await untickedRows(store.read, person, proposal.id)).names : [],
+      lockedBecause: whyCannotChooseRows(proposal, person, snapshot),
+      leftOut: target?.leftOut?.(sealed) ?? [],
+    },
     hasApproved,
     isUnseen: REVISABLE.includes(proposal.status) && !seen.includes(proposal.revision.number),
-    related: await relatedTo(store, snapshot.id, proposal, changes ?? []),
+    related: await relatedTo(store, snapshot.id, proposal, changes),
   };
   return spliceJson(JSON.stringify(card), {
-    proposal: await present(store, { ...loaded, content }),
-    earlier: await earlierRevision(store, snapshot.id, proposal, seen),
+    proposal: await present(store, loaded),
+    editableAction: stringifyJson(target?.actionOf?.(sealed) ?? null),
+    earlier: await earlierRevision(store, loaded, changes, seen),
   });
 }
 
-async function mention(store: Store, person: Person, reference: Reference): Promise<Card["withdraws"]> {
-  const { id, status, revision } = (await getProposal(store, person, reference)).proposal;
-  return { id, status, title: revision.title };
+async function undoStateOf(store: Store, loaded: Loaded): Promise<Pick<Card, "undoneBy" | "cannotUndo">> {
+  const { proposal, snapshot } = loaded;
+  if (proposal.status !== "executed" || !successOf(proposal)?.writtenHash) return { undoneBy: null, cannotUndo: null };
+  const undo = await findUndo(store, snapshot.id, proposal);
+  return {
+    undoneBy: undo && (successOf(undo) || !TURNED_DOWN.includes(undo.status)) ? mentionOf(undo) : null,
+    cannotUndo: (await undoableParts(store, loaded)) ? null : RETARGETED_SINCE,
+  };
 }
 
-async function earlierRevision(store: Store, workspaceId: number, proposal: Proposal, seen: number[]): Promise<string> {
+async function earlierRevision(store: Store, { proposal, snapshot }: Loaded, changes: Change[], seen: number[]) {
   const current = proposal.revision.number;
   if (current === 1) return "null";
   const lastSeen = seen.findLast((number) => number < current);
   const number = lastSeen ?? current - 1;
-  const { envelope } = await loadRevision(store, { workspaceId, proposalId: proposal.id, number });
-  return spliceJson(JSON.stringify({ revision: number, seen: lastSeen !== undefined }), { envelope });
+  const content = await loadRevision(store, { workspaceId: snapshot.id, proposalId: proposal.id, number });
+  // What an agent states is in its envelope, and is compared there.
+  const compared = proposal.revision.isRead ? compareChanges(readPartsOf(content).changes, changes) : null;
+  const about = { revision: number, seen: lastSeen !== undefined, changes: compared };
+  return spliceJson(JSON.stringify(about), { envelope: content.envelope });
 }
 
-function versionOf({ proposal, snapshot }: Loaded): string {
-  return shortDigest(JSON.stringify([proposal, snapshot.version]));
+/** Other reviewers' unticked rows are their own, and no reason to read the card again. */
+async function versionOf(store: Store, { proposal, snapshot }: Loaded, person: Person): Promise<string> {
+  const own = { ...proposal, rowChoices: rowChoicesOf(proposal, person) };
+  const undo = await findUndo(store, snapshot.id, proposal);
+  return shortDigest(JSON.stringify([own, snapshot.version, undo?.id, undo?.status]));
 }
 
 export async function readCardStatus(store: Store, person: Person, reference: Reference): Promise<CardStatus> {
   const loaded = await getProposal(store, person, reference);
-  return { version: versionOf(loaded), presence: await presenceOf(store, person.workspaceId, loaded.proposal) };
+  return {
+    version: await versionOf(store, loaded, person),
+    presence: await presenceOf(store, person.workspaceId, loaded.proposal),
+  };
 }

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect } from "vitest";
-import { DAY, HOUR, iso } from "../core/time";
+import { DAY, HOUR, iso, MINUTE } from "../core/time";
 import { refund, refusal, test, workspaceOn } from "../testing/world";
+import { catchUpDue } from "../writer/catch-up";
 import { bucketsIn } from "./buckets";
 import { listProposals } from "./list";
 import { overviewFor } from "./overview";
@@ -104,6 +105,9 @@ test("every view, sort and filter pages through exactly what sorting all proposa
     all.push({ ...(verdict ? await world.decide(proposal, verdict) : proposal), riskRank: risk, priority });
   }
 
+  world.jump(5 * MINUTE);
+  await catchUpDue(world.store, world.operator.workspaceId);
+
   const byExpiry = (a, b) => a.expires_at.localeCompare(b.expires_at) || a.id - b.id;
   const sorts = {
     newest: (a, b) => b.id - a.id,
@@ -161,13 +165,14 @@ test("a proposal waits for those whose approval it still needs, and the counts a
   }
 });
 
-test("search finds titles, records, rows and evidence in its own workspace, and never the action", async ({
+test("search finds titles, records, rows, evidence and the action's values, in its own workspace", async ({
   world,
 }) => {
   const first = await world.submit(
     refund({
       summary: "注文を返金する",
-      action: { token: "hunter2" },
+      reason: "The Café overcharged.",
+      action: { to: { email: "lee@example.com" }, price: 90.19 },
       affected_record: { type: "charge", id: "ch_88-X", name: "Zoë's plan" },
       source_evidence: [{ type: "ticket", id: 20771, summary: 'Said "NEAR OR not" twice' }],
       changes: [{ kind: "row", table: "invoices", key: { id: 3004 }, before: { a: 1 }, after: { a: 2 } }],
@@ -177,7 +182,10 @@ test("search finds titles, records, rows and evidence in its own workspace, and 
   for (const q of ["返金", "CH_88-x", "zoë", "20771", "3004", '"near OR', "said twi", "#1", "ticket & (twice*"]) {
     expect(await idsIn(world, { q }), q).toEqual([1]);
   }
-  for (const q of ["hunter2", "foreign", "#2", "twice never"]) expect(await idsIn(world, { q }), q).toEqual([]);
+  for (const q of ["overcharged", "cafe", "CAFÉ", "lee@example.com", "90.19"]) {
+    expect(await idsIn(world, { q }), q).toEqual([1]);
+  }
+  for (const q of ["19.90", "foreign", "#2", "twice never"]) expect(await idsIn(world, { q }), q).toEqual([]);
   expect([
     await idsIn(world, { q: "twice", status: "approved" }),
     await idsIn(world, { q: "twice" }, await world.newAgent("other")),
@@ -185,6 +193,40 @@ test("search finds titles, records, rows and evidence in its own workspace, and 
 
   await world.revise(first, refund({ summary: "Renamed" }));
   expect([await idsIn(world, { q: "twice" }), await idsIn(world, { q: "renamed" })]).toEqual([[], [1]]);
+});
+
+test("search finds the last of 10,000 row keys", async ({ world }) => {
+  const row = (_none, index) => ({
+    kind: "row",
+    table: "t",
+    key: { id: `inv${100_000 + index}` },
+    before: { a: 1 },
+    after: null,
+  });
+  await world.submit(refund({ changes: Array.from({ length: 10_000 }, row) }));
+  expect(await idsIn(world, { q: "inv109999" })).toEqual([1]);
+});
+
+test("an approval needs attention only once nobody has acted on it for five minutes", async ({ world }) => {
+  await world.approved();
+  world.jump(4 * MINUTE);
+  expect(await idsIn(world, { view: "attention" })).toEqual([]);
+  world.jump(MINUTE);
+  expect(await idsIn(world, { view: "attention" })).toEqual([1]);
+});
+
+test("a quorum that is lowered to the approvals given waits for someone to confirm it", async ({ world }) => {
+  const needing = (approvals) => ({
+    rules: [
+      { name: "pair", outcome: "require_approval", approvers: ["editor@example.com", "admin@example.com"], approvals },
+    ],
+  });
+  await world.settings(needing(2));
+  const proposal = await world.approve(await world.submit());
+  await world.settings(needing(1));
+  expect((await world.get(proposal)).status).toBe("pending");
+  for (const by of [world.editor, world.admin]) expect(await idsIn(world, { view: "waiting" }, by)).toEqual([1]);
+  expect((await world.approve(proposal)).status).toBe("approved");
 });
 
 test("text that grows when it is normalised does not stop the index", async ({ world }) => {

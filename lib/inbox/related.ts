@@ -3,8 +3,10 @@ import { touchKey } from "../core/envelope/touch-keys";
 import type { Thing } from "../core/envelope/touched";
 import { thingOf } from "../core/envelope/touched";
 import type { Proposal } from "../core/lifecycle/proposal";
+import type { Status } from "../core/lifecycle/status";
+import { STATUSES } from "../core/lifecycle/status";
 import { DAY } from "../core/time";
-import type { Card } from "../core/view/card";
+import type { Card, Mention } from "../core/view/card";
 import { parseState, readProposals, recordKey } from "../store/proposals";
 import type { Store } from "../store/store";
 import { catchUpDue } from "../writer/catch-up";
@@ -12,90 +14,107 @@ import { catchUpDue } from "../writer/catch-up";
 const RECENTLY = 30 * DAY;
 const NEIGHBOURS_READ = 100;
 const NEIGHBOURS_SHOWN = 5;
-const KEYS_PER_QUERY = 500;
+const OPEN: readonly Status[] = ["pending", "needs_revision", "approved", "executing", "unknown"];
 
 interface Scope {
   workspaceId: number;
   tenant: string | null;
   /** Only proposals with a lower number. */
   before?: number | undefined;
+  /** Applied before the limit, so that many others cannot crowd these out. */
+  statuses?: readonly Status[];
+}
+
+export function mentionOf({ id, status, revision }: Proposal): Mention {
+  return { id, status, title: revision.title };
 }
 
 /** The newest proposals that name a record as the one affected, or whose current revision changes any of some things. */
 export async function proposalsAbout(
   store: Store,
-  scope: Scope,
+  { workspaceId, tenant, before = 2 ** 31 - 1, statuses = STATUSES }: Scope,
   record: { label: string; id: string } | null,
   things: Thing[],
 ): Promise<Proposal[]> {
-  const { workspaceId, tenant, before } = scope;
-  const touching = await revisionsTouching(store, scope, [...new Set(things.map((thing) => touchKey(thing, tenant)))]);
+  // Concatenating keeps either planner on the index that finds the record.
+  const isWanted = `"status" || '' IN (${store.listSql})`;
+  const keys = [...new Set(things.map((thing) => touchKey(thing, tenant)))];
+  const touching = await store.query<{ id: number; revision: number }>(
+    store.read,
+    `SELECT "proposalId" AS "id", MAX("revision") AS "revision" FROM "Touch" AS touch
+     WHERE "workspaceId" = ? AND "key" IN (${store.listSql}) AND "proposalId" < ?
+     AND (SELECT ${isWanted} FROM "Proposal" WHERE "workspaceId" = touch."workspaceId" AND "id" = touch."proposalId")
+     GROUP BY "proposalId" ORDER BY 1 DESC LIMIT ${NEIGHBOURS_READ}`,
+    [workspaceId, JSON.stringify(keys), before, JSON.stringify(statuses)],
+  );
   const touched = await readProposals(
     store,
     workspaceId,
-    touching.map(({ proposalId }) => proposalId),
+    touching.map(({ id }) => id),
   );
   const named = record
-    ? await store.read.proposal.findMany({
-        where: { workspaceId, record: recordKey(record.id), ...(before && { id: { lt: before } }) },
-        select: { state: true },
-        orderBy: { id: "desc" },
-        take: NEIGHBOURS_READ,
-      })
+    ? await store.query<{ state: string }>(
+        store.read,
+        `SELECT "state" FROM "Proposal" WHERE "workspaceId" = ? AND "record" = ? AND "id" < ?
+         AND COALESCE("tenant", '') = ? AND ${isWanted} ORDER BY "id" DESC LIMIT ${NEIGHBOURS_READ}`,
+        [workspaceId, recordKey(record.id), before, tenant ?? "", JSON.stringify(statuses)],
+      )
     : [];
+
   const found = [
-    ...named
-      .map(parseState)
-      .filter((one) => one.tenant === tenant && one.revision.record?.toLowerCase() === record?.label.toLowerCase()),
-    ...[...touched.values()].filter(({ id, revision }) =>
-      touching.some((touch) => touch.proposalId === id && touch.revision === revision.number),
-    ),
+    ...named.map(parseState).filter(({ revision }) => revision.record?.toLowerCase() === record?.label.toLowerCase()),
+    ...touching.flatMap(({ id, revision }) => {
+      const proposal = touched.get(id);
+      return proposal?.revision.number === revision ? proposal : [];
+    }),
   ];
   return [...new Map(found.map((one) => [one.id, one])).values()].sort((a, b) => b.id - a.id);
 }
 
-/** Other proposals for the same record, row or file that are still open, or were rejected lately. */
+/** The latest other proposal in which the same agent asked for the very same, if that was rejected lately. */
+export async function rejectedTwinOf(
+  store: Store,
+  workspaceId: number,
+  proposal: Proposal,
+): Promise<Proposal | undefined> {
+  const [row] = await store.query<{ state: string }>(
+    store.read,
+    `SELECT "state" FROM "Proposal" WHERE "workspaceId" = ? AND "fingerprint" = ? AND "id" <> ? AND "status" || '' = 'rejected'
+     ORDER BY "id" DESC LIMIT 1`,
+    [workspaceId, proposal.fingerprint, proposal.id],
+  );
+  const twin = row && parseState(row);
+  return twin && store.clock.now() - twin.updatedAt <= RECENTLY ? twin : undefined;
+}
+
+/** Other proposals for the same record, row or file that are still open, and those for it or the same action that were rejected lately. */
 export async function relatedTo(
   store: Store,
   workspaceId: number,
   proposal: Proposal,
   changes: Change[],
 ): Promise<Card["related"]> {
+  const twin = await rejectedTwinOf(store, workspaceId, proposal);
+  const related: Card["related"] = twin ? [{ ...mentionOf(twin), shares: "action" }] : [];
   const { recordId: id, record: label } = proposal.revision;
   const things = changes.flatMap((change) => thingOf(change) ?? []);
-  if (id === null && things.length === 0) return [];
+  if (id === null && things.length === 0) return related;
 
   await catchUpDue(store, workspaceId);
-  const neighbours = await proposalsAbout(
-    store,
-    { workspaceId, tenant: proposal.tenant },
-    id && label ? { id, label } : null,
-    things,
-  );
-  const matters = ({ status, updatedAt }: Proposal) =>
-    status === "rejected"
-      ? store.clock.now() - updatedAt <= RECENTLY
-      : ["pending", "needs_revision", "approved", "executing", "unknown"].includes(status);
-  return neighbours
-    .filter((other) => other.id !== proposal.id && matters(other))
-    .slice(0, NEIGHBOURS_SHOWN)
-    .map(({ id, status, revision }) => ({ id, status, title: revision.title }));
-}
-
-async function revisionsTouching(store: Store, { workspaceId, before }: Scope, keys: string[]) {
-  const found = new Map<string, { proposalId: number; revision: number }>();
-  for (let start = 0; start < keys.length && found.size < NEIGHBOURS_READ; start += KEYS_PER_QUERY) {
-    const rows = await store.read.touch.groupBy({
-      by: ["proposalId", "revision"],
-      where: {
-        workspaceId,
-        key: { in: keys.slice(start, start + KEYS_PER_QUERY) },
-        ...(before && { proposalId: { lt: before } }),
-      },
-      orderBy: { proposalId: "desc" },
-      take: NEIGHBOURS_READ,
-    });
-    for (const row of rows) found.set(`${row.proposalId} ${row.revision}`, row);
+  const among = (statuses: readonly Status[]) =>
+    proposalsAbout(
+      store,
+      { workspaceId, tenant: proposal.tenant, statuses },
+      id && label ? { id, label } : null,
+      things,
+    );
+  const rejected = (await among(["rejected"])).filter(({ updatedAt }) => store.clock.now() - updatedAt <= RECENTLY);
+  // Each kind has places of its own, so that a run of open ones cannot hide a rejection.
+  for (const neighbours of [await among(OPEN), rejected]) {
+    const others = neighbours.filter((other) => other.id !== proposal.id && other.id !== twin?.id);
+    related.push(
+      ...others.slice(0, NEIGHBOURS_SHOWN).map((other) => ({ ...mentionOf(other), shares: "record" as const })),
+    );
   }
-  return [...found.values()];
+  return related;
 }

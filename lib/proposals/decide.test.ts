@@ -108,3 +108,22 @@ test("only its own agent or an Editor withdraws a proposal", async ({ world }) =
   expect(await withdraw(world.agent)).toMatchObject({ status: "withdrawn", status_reason: "No longer needed" });
   expect((await withdraw(world.agent)).status).toBe("withdrawn");
 });
+
+test.for([
+  ["removed and invited back", (world, email) => removeMember(world.store, world.operator, { email })],
+  ["demoted and promoted", (world, email) => world.person(email, "viewer")],
+])("the approval of someone who was %s does not count again", async ([, takeAway], { world }) => {
+  await world.settings({ rules: [{ name: "pair", outcome: "require_approval", approvals: 2 }] });
+  const proposal = await world.approve(await world.submit());
+  await takeAway(world, world.editor.email);
+  await world.person(world.editor.email, "editor");
+  expect((await world.approve(proposal, world.colleague)).status).toBe("pending");
+  expect((await world.approve(proposal)).status).toBe("approved");
+});
+
+test("a decision that names the status it saw does not overturn what has happened since", async ({ world }) => {
+  const { id, hash } = await world.approve(await world.submit(), world.colleague);
+  const reject = (if_status) => decideProposal(world.store, world.editor, id, { verdict: "reject", hash, if_status });
+  expect(await refusal(reject("pending"))).toMatchObject({ code: "already_decided" });
+  expect((await reject("approved")).proposal.status).toBe("rejected");
+});

@@ -34,7 +34,7 @@ export function editFile(store: Store, actor: Actor, input: unknown) {
     if (outdated) throw new Refusal("conflict", `Nothing was saved: ${outdated}`);
     if (edit.text === null && edit.base_version === null) throw new Refusal("not_found", "No such file.");
     const written = await writeFile(workspace, edit, by(actor));
-    await outdateProposalsFor(workspace, [written.path]);
+    if (written.version !== edit.base_version) await outdateProposalsFor(workspace, [written.path]);
     return written;
   });
 }

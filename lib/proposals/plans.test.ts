@@ -50,3 +50,9 @@ test("its Markdown keeps an agent's text as text, and drops no field", () => {
     '# !\\[x\\](http://example.com) \\<b\\>\n\n## Changes\n\n### Change\n\n````\n```\nrm\n````\n\nProposed:\n\n```\na\nb\n```\n\n## Other fields\n\n```\n{\n  "changes.0.owner": "al"\n}\n```\n',
   );
 });
+
+test("a revised plan takes its new summary as its title", async ({ world }) => {
+  const plan = await submit(world, PLAN);
+  const revised = await world.revise(plan, { ...plan.envelope, plan: { ...PLAN, summary: "Another way" } });
+  expect([plan.title, revised.title]).toEqual([PLAN.summary, "Another way"]);
+});

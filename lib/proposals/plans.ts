@@ -11,7 +11,8 @@ import { submitEnvelope } from "./submit";
 /** Wraps a bare plan in an envelope, and submits that like any other. */
 export function submitPlan(store: Store, actor: Actor, input: Json, headerKey?: string) {
   const agent = asProposer(actor);
-  const { summary } = parseInput(planSchema, input);
-  const envelope = { summary, target_system: { name: PLAN_TARGET, operation: "review" }, action: {}, plan: input };
+  parseInput(planSchema, input);
+  // With no summary of its own, its title is the plan's, and so follows a revision.
+  const envelope = { target_system: { name: PLAN_TARGET, operation: "review" }, action: {}, plan: input };
   return submitEnvelope(store, agent, checkEnvelope(envelope), headerKey);
 }

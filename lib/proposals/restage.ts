@@ -55,3 +55,18 @@ export async function narrow(
   const fingerprint = await stagedFingerprint({ store, db: store.read, id: snapshot.id }, proposal, content.target);
   return stageRevision(sent, proposal, fingerprint, target.leaveOut(staging, positions));
 }
+
+/** What to stage again from, so that rows which were left out come back as they now are. */
+export function withRowsPutBack(
+  store: Store,
+  { proposal, snapshot }: Loaded,
+  { sealed }: RevisionContent,
+  names: Set<string>,
+) {
+  const target = findTarget(store, snapshot, proposal.target);
+  const leftOut = new Set(sealed ? target?.leftOut?.(sealed) : []);
+  if (!sealed || !target?.putBack || [...names].some((name) => !leftOut.has(name))) {
+    throw refuseField("put_back", "Only rows that were left out of this revision can be put back.");
+  }
+  return target.putBack(sealed, names);
+}

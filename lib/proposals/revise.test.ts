@@ -122,7 +122,12 @@ test("each reviewer's card compares with the revision that they last saw", async
   await recordRevisionView(world.store, world.editor, { id: first.id, revision: 1 });
   const second = await world.revise(first, withAmount(first, 2));
   await world.revise(second, withAmount(second, 3));
-  expect((await cardOf(world, first)).earlier).toEqual({ revision: 1, seen: true, envelope: first.envelope });
+  expect((await cardOf(world, first)).earlier).toEqual({
+    revision: 1,
+    seen: true,
+    changes: null,
+    envelope: first.envelope,
+  });
   expect((await cardOf(world, first, world.admin)).earlier).toMatchObject({ revision: 2, seen: false });
 });
 

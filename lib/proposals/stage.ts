@@ -34,8 +34,10 @@ export async function stage(
   return revisionFrom(snapshot, sent, from, await target?.stage?.(subject, previous));
 }
 
-/** Stages the inverse of an executed proposal. */
-export async function stageInverse(store: Store, { proposal, snapshot }: Loaded, previous?: string): Promise<Staging> {
+export const RETARGETED_SINCE = "It cannot be undone: its target or capability has since changed in the settings.";
+
+/** What an undo starts from, or undefined if the settings no longer allow one. */
+export async function undoableParts(store: Store, { proposal, snapshot }: Loaded) {
   const { revision: number = 0, writtenHash = "" } = successOf(proposal) ?? {};
   const { sealed, target: stored } = await loadRevision(store, {
     workspaceId: snapshot.id,
@@ -43,14 +45,17 @@ export async function stageInverse(store: Store, { proposal, snapshot }: Loaded,
     number,
   });
   const fingerprint = await stagedFingerprint({ store, db: store.read, id: snapshot.id }, proposal, stored);
+  const isSame = fingerprint === targetFingerprint(snapshot.policy, proposal.target, proposal.revision.operation);
+  return sealed && isSame ? { sealed, writtenHash } : undefined;
+}
+
+/** Stages the inverse of an executed proposal. */
+export async function stageInverse(store: Store, loaded: Loaded, previous?: string): Promise<Staging> {
+  const { proposal, snapshot } = loaded;
   const target = findTarget(store, snapshot, proposal.target);
-  if (
-    !target?.invert ||
-    !sealed ||
-    fingerprint !== targetFingerprint(snapshot.policy, proposal.target, proposal.revision.operation)
-  ) {
-    throw refuse(proposal, "stale", "It cannot be undone: its target or capability has since changed in the settings.");
-  }
+  const parts = await undoableParts(store, loaded);
+  if (!parts || !target?.invert) throw refuse(proposal, "stale", RETARGETED_SINCE);
+  const { sealed, writtenHash } = parts;
   const written = parseStored((await findContent(store, snapshot.id, writtenHash)) ?? "");
   return target.invert({ sealed, written, title: `Undo: ${proposal.revision.title}` }, previous);
 }

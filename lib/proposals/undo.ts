@@ -6,6 +6,7 @@ import { refuse, requireOwnership } from "../core/lifecycle/guards";
 import type { Reference } from "../core/lifecycle/reference";
 import { requireTargetScope } from "../core/lifecycle/submit";
 import { requirePermission } from "../core/permissions";
+import { undoKeyOf } from "../store/proposals";
 import { sentEnvelopeOf } from "../store/revisions";
 import type { Store } from "../store/store";
 import { traitsOf } from "../targets/registry";
@@ -31,7 +32,7 @@ export async function undoProposal(store: Store, actor: Actor, reference: Refere
     throw refuse(proposal, "already_decided", "Only a proposal that was executed, with a receipt, can be undone.");
   }
 
-  const key = `undo ${proposal.id}`;
+  const key = undoKeyOf(proposal.id);
   return openOnce(store, actor, { key, fingerprint: key, undoes: proposal }, async () => {
     const staging = await stageInverse(store, loaded);
     // The same operation and arguments, so that the rules that guard the change guard its inverse too.

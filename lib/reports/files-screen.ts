@@ -1,5 +1,6 @@
+import { z } from "zod";
 import type { Person } from "../core/actor";
-import { closedObject, optional, parseInput } from "../core/fields";
+import { optional, parseInput } from "../core/fields";
 import { modeOf } from "../core/files/folders";
 import { anyPath, foldersOf, parentOf } from "../core/files/path";
 import { requirePermission } from "../core/permissions";
@@ -10,7 +11,7 @@ import { fileHistory, listFiles } from "../workspace/files/read";
 import { placeOf, readVersion } from "../workspace/files/versions";
 import { currentSnapshot } from "../workspace/snapshot";
 
-const screenInput = closedObject({
+const screenInput = z.object({
   path: optional(anyPath),
   version: optional(positiveInt),
   before: pageCursor,

@@ -3,7 +3,7 @@ import { DAY, MINUTE } from "../core/time";
 import { refund } from "../testing/envelopes.js";
 import { refusal, test } from "../testing/world";
 import { readInsights } from "./insights";
-import { draftSuggestion } from "./suggestions";
+import { dismissSuggestion, draftSuggestion } from "./suggestions";
 import { explainProposal } from "./why";
 
 const insightsOf = (world, query = {}) => readInsights(world.store, world.viewer, query);
@@ -59,7 +59,7 @@ test("twenty approvals and no objection suggest a rule that stays within them", 
     world.submit(
       refund({
         idempotency_key: key,
-        action: { cents, currency, order_id: key, fee: { cents: key % 3 }, note: `n${key}` },
+        action: { cents, currency, order_id: key, fee: { cents: key % 3 } },
       }),
     );
   for (let key = 1; key <= 20; key++) {
@@ -69,10 +69,9 @@ test("twenty approvals and no objection suggest a rule that stays within them", 
   const [kind] = (await insightsOf(world)).suggestions;
   expect(kind).toEqual({ agent: "bot", target: "stripe", operation: "refund", approvals: 20 });
 
-  const draft = await draftSuggestion(world.store, world.admin, kind);
-  expect(draft).toContain(
-    'agent == "bot" && action.cents >= 100 && action.cents <= 2000 && action.currency == "usd" && action.fee.cents >= 0 && action.fee.cents <= 2\n',
-  );
+  const draft = await draftSuggestion(world.store, world.admin, { ...kind, text: "rules: []\n" });
+  expect(draft).toContain('action.cents >= 100 && action.cents <= 2000 && action.currency == "usd"');
+
   await world.settings(draft.replace("routine-bot-stripe-refund", "renamed"));
   expect((await insightsOf(world)).suggestions).toEqual([]);
   const statuses = [
@@ -114,4 +113,65 @@ test("goals past a day's 200 count together", async ({ world }) => {
     { name: "Other goals", proposed: 3 },
     { name: "Run 7", proposed: 2 },
   ]);
+});
+
+/** Twenty approved refunds of $10 to $29. */
+async function approveTwenty(world) {
+  const approved = [];
+  for (let dollars = 10; dollars < 30; dollars++)
+    approved.push(await world.approved(refund({}, { amount_cents: 100 * dollars })));
+  return approved;
+}
+
+test("no rule is suggested for shell commands, which it could not bound", async ({ world }) => {
+  const target_system = { name: "shell", operation: "run" };
+  for (let count = 0; count < 20; count++)
+    await world.approved({ target_system, action: { command: `ls dir${count}` } });
+  expect((await insightsOf(world)).suggestions).toEqual([]);
+});
+
+test("a suggestion takes no bound from what a rule escalated, and refuses a field that it has not seen", async ({
+  world,
+}) => {
+  const text = JSON.stringify({
+    rules: [{ name: "large", when: "action.amount_cents > 50000", outcome: "escalate", approvers: ["role:admin"] }],
+  });
+  await world.settings(text);
+  await world.approve(await world.submit(refund({}, { amount_cents: 90_000 })), world.admin);
+  await approveTwenty(world);
+  const [kind] = (await insightsOf(world)).suggestions;
+  await world.settings(await draftSuggestion(world.store, world.admin, { ...kind, text }));
+  const statusOf = async (action) => (await world.submit(refund({}, action))).status;
+  expect([
+    await statusOf({ amount_cents: 3_000 }),
+    await statusOf({ amount_cents: 2_000, destination: "acct_1" }),
+    await statusOf({ amount_cents: 2_000 }),
+  ]).toEqual(["pending", "pending", "approved"]);
+});
+
+test.for([
+  ["an approval is revoked", (world, [first]) => world.decide(first, "revoke")],
+  [
+    "a rule covers it",
+    (world) =>
+      world.settings({ rules: [{ name: "all", target: "stripe", outcome: "escalate", approvers: ["role:admin"] }] }),
+  ],
+  ["an Admin dismisses it", (world, _approved, kind) => dismissSuggestion(world.store, world.admin, kind)],
+])("a suggestion goes when %s", async ([, act], { world }) => {
+  const approved = await approveTwenty(world);
+  const { suggestions } = await insightsOf(world);
+  expect(suggestions).toHaveLength(1);
+  await act(world, approved, suggestions[0]);
+  expect((await insightsOf(world)).suggestions).toEqual([]);
+});
+
+test("approving again after a revocation counts once, and a duplicate that ran was not stopped", async ({ world }) => {
+  const envelope = refund();
+  const first = await world.submit(envelope);
+  for (const verdict of ["approve", "revoke", "approve"]) await world.decide(first, verdict);
+  await world.report(await world.claim(first), "succeeded");
+  const again = await world.submit(envelope);
+  expect(again.follows).toMatchObject({ as: "possible_duplicate" });
+  await world.report(await world.claim(await world.approve(again)), "succeeded");
+  expect((await insightsOf(world)).total).toMatchObject({ approved: 2, executed: 2, duplicates: 0 });
 });

@@ -1,5 +1,6 @@
+import { z } from "zod";
 import type { Person } from "../core/actor";
-import { closedObject, integerBetween, oneOf, optional, parseInput, word } from "../core/fields";
+import { integerBetween, oneOf, optional, parseInput, word } from "../core/fields";
 import { requirePermission } from "../core/permissions";
 import { Refusal } from "../core/refusal";
 import { DAY, iso } from "../core/time";
@@ -13,7 +14,7 @@ import { suggestionsFor } from "./suggestions";
 
 const GROUPS_SHOWN = 50;
 
-const insightsInput = closedObject({
+const insightsInput = z.object({
   days: optional(integerBetween(1, 366)),
   by: optional(oneOf(DIMENSIONS)),
   agent: optional(word),
@@ -58,7 +59,7 @@ export async function readInsights(store: Store, person: Person, input: unknown)
       .map(([name, counts]) => ({ name, ...figuresOf(counts) })),
     moreGroups: Math.max(0, groups.length - GROUPS_SHOWN),
     agent: agent ? await activityOf(store, person, agent) : null,
-    suggestions: await suggestionsFor(store, workspaceId, agent),
+    suggestions: await suggestionsFor(store, person, agent),
   };
 }
 

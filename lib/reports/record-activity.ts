@@ -1,6 +1,7 @@
+import { z } from "zod";
 import type { Person } from "../core/actor";
 import { recordLabel } from "../core/envelope/title";
-import { closedObject, name, optional, parseInput, text } from "../core/fields";
+import { name, optional, parseInput, text } from "../core/fields";
 import { requirePermission } from "../core/permissions";
 import { summaryOf } from "../core/view/summary";
 import { proposalsAbout } from "../inbox/related";
@@ -11,7 +12,7 @@ import { currentSnapshot } from "../workspace/snapshot";
 
 const PROPOSALS_SHOWN = 20;
 
-const activityInput = closedObject({
+const activityInput = z.object({
   type: optional(text.max(1_000)),
   id: text.min(1, "Name a record.").max(1_000),
   tenant: optional(name),

@@ -1,8 +1,10 @@
 import { expect } from "vitest";
 import { DAY } from "../core/time";
+import { proposeFileEdit } from "../proposals/files";
 import { showSettings } from "../settings/versions";
 import { refund, refusal, test } from "../testing/world";
 import { replaySettings } from "./replay";
+import { saveSettings } from "./save-impact";
 
 const allow = (fields = {}) => ({
   name: "small",
@@ -70,4 +72,36 @@ test("a misspelt field changes no outcome, and the replay says why", async ({ wo
     changed: 0,
     warnings: ["On 1 proposal: Rule small could not be evaluated: No such key: amount."],
   });
+});
+
+test("dropping a second approver is a change, though the outcome is the same", async ({ world }) => {
+  await world.settings({ rules: [{ name: "pair", outcome: "require_approval", approvals: 2 }] });
+  await world.submit();
+  expect((await reportOf(world, { rules: [] })).changes).toMatchObject([
+    { from: "require_approval", to: "require_approval", differences: [expect.stringContaining("2")] },
+  ]);
+});
+
+test("making a folder direct is a change for an agent that may write", async ({ world }) => {
+  const writer = await world.newAgent("writer", { scopes: ["files:write"] });
+  await proposeFileEdit(world.store, writer, "notes/a.md", { text: "a", base_version: null });
+  expect((await reportOf(world, { folders: { notes: "direct" } })).changes).toMatchObject([{ to: "allow" }]);
+});
+
+test("allowing what a reviewer sent back is a change, also once the agent has revised it", async ({ world }) => {
+  await world.revise(await world.decide(await world.submit(of(50)), "request_changes", world.editor, "No"), of(500));
+  expect((await reportOf(world, { rules: [allow()] })).changes).toMatchObject([
+    { to: "allow", objection: "sent back" },
+  ]);
+});
+
+test("a save that would deny open proposals says so, and saves only once that is accepted", async ({ world }) => {
+  await world.submit();
+  await world.approved();
+  const save = (accepted) => saveSettings(world.store, world.admin, { text: "default: deny\n", accepted });
+  const impact = [{ effect: "denied", count: 2 }];
+  expect([await save([]), await reportOf(world, { default: "deny" })]).toMatchObject([{ impact }, { impact }]);
+  expect(await world.counts()).toEqual({ pending: 1, approved: 1 });
+  expect(await save(["denied"])).toMatchObject({ version: 1 });
+  expect(await world.counts()).toEqual({ denied: 2 });
 });

@@ -1,25 +1,27 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
-import { z } from "zod";
 import type { Actor } from "../core/actor";
-import { batchesOf } from "../core/batches";
-import { parseInput, text } from "../core/fields";
-import type { Proposal } from "../core/lifecycle/proposal";
+import { whyLocked } from "../core/files/folders";
+import { factsOf } from "../core/lifecycle/begin-revision";
 import type { Status } from "../core/lifecycle/status";
-import { requirePermission } from "../core/permissions";
 import type { Outcome } from "../core/policy/outcome";
-import type { Policy } from "../core/policy/rule";
+import type { Facts, Policy } from "../core/policy/rule";
 import { simulate } from "../core/policy/simulation";
-import { compilePolicy, unmeetableRules } from "../core/settings/policy";
+import { termsOf } from "../core/policy/terms";
+import { unmeetableRules } from "../core/settings/policy";
+import { FILES_TARGET } from "../core/targets/staging";
 import { plural } from "../core/text";
-import { normaliseText, readSettings } from "../settings/document";
+import type { Impact } from "../core/view/impact";
+import { mentionOf } from "../inbox/related";
 import { parseState } from "../store/proposals";
-import { envelopeForRules, loadRevision } from "../store/revisions";
-import { revisionSizes } from "../store/sizes";
+import { envelopeForRules, withRevisions } from "../store/revisions";
 import type { Store } from "../store/store";
-import { currentSnapshot } from "../workspace/snapshot";
+import { whyNotOffered } from "../targets/find";
+import type { Snapshot } from "../workspace/snapshot";
+import { draftBeside, impactOf } from "./save-impact";
+import type { Objection, PastSubmission } from "./submissions";
+import { submissionsOf } from "./submissions";
 
-const PROPOSALS_AT_ONCE = 64;
-const PROGRESS_EVERY = 16 * PROPOSALS_AT_ONCE;
+const PROPOSALS_AT_ONCE = 256;
+const PROGRESS_EVERY = 4 * PROPOSALS_AT_ONCE;
 const LISTED = 100;
 
 export interface ReplayChange {
@@ -28,9 +30,11 @@ export interface ReplayChange {
   status: Status;
   from: Outcome;
   to: Outcome;
+  /** Where the outcome is the same: what else is not, such as who must approve. */
+  differences: string[];
   reason: string;
   /** What a person did to a proposal that the draft would have let through. */
-  objection: "rejected" | "edited" | null;
+  objection: Objection | null;
 }
 
 export interface ReplayReport {
@@ -40,73 +44,99 @@ export interface ReplayReport {
   moves: { from: Outcome; to: Outcome; count: number }[];
   /** Those that a person objected to first, then the newest; at most 100. */
   changes: ReplayChange[];
+  /** What saving the draft would do to proposals that are open. */
+  impact: Impact[];
   warnings: string[];
 }
 
 export type ReplayStep = { done: number; total: number } | { report: ReplayReport };
 
-/**
- * Runs a draft and the settings in force over every stored proposal, and reports where they differ. It
- * changes nothing.
- */
+/** Runs a draft and the settings in force over every stored proposal, and reports where they differ. It changes nothing. */
 export async function replaySettings(store: Store, actor: Actor, input: unknown): Promise<AsyncGenerator<ReplayStep>> {
-  requirePermission(actor, "administer");
-  const draft = compilePolicy(readSettings(normaliseText(parseInput(z.object({ text }), input).text)), 0);
-  const { policy, roster } = await currentSnapshot(store, actor.workspaceId);
-  return replay(store, actor.workspaceId, policy, draft, unmeetableRules(draft, roster));
+  const { snapshot, draft } = await draftBeside(store, actor, input);
+  return replay(store, snapshot, draft);
 }
 
-async function* replay(
-  store: Store,
-  workspaceId: number,
-  current: Policy,
-  draft: Policy,
-  warnings: string[],
-): AsyncGenerator<ReplayStep> {
-  const { lastProposal: total } = await store.read.workspace.findUniqueOrThrow({ where: { id: workspaceId } });
-  const [today, drafted] = [simulate(current), simulate(draft)];
-  const report: ReplayReport = { total, changed: 0, rejectedButAllowed: 0, moves: [], changes: [], warnings };
+/** What a policy makes of past submissions, oldest first: intake's refusals, and then the classification of live ones. */
+function judgeBy(policy: Policy) {
+  const classifyNext = simulate(policy);
+  return (facts: Facts, { proposal, at, personOnly }: PastSubmission) => {
+    const { name, operation } = facts.envelope.target_system;
+    const locked = facts.envelope.changes?.flatMap((change) =>
+      change.kind === "file" && name === FILES_TARGET ? (whyLocked(policy.folders, change.path) ?? []) : [],
+    );
+    const refusal =
+      locked?.[0] ??
+      (proposal.follows?.as === "undo" ? null : whyNotOffered(policy, facts.agent, name, operation)?.message);
+    if (refusal) return { outcome: "deny" as const, reason: refusal, terms: {}, unevaluable: [] };
+    const classification = classifyNext(facts, at, personOnly);
+    return { ...classification, terms: termsOf(classification, policy) };
+  };
+}
 
+function differencesBetween(
+  before: Record<string, string | undefined>,
+  after: Record<string, string | undefined>,
+): string[] {
+  return Object.keys(after).flatMap((term) =>
+    before[term] === after[term] ? [] : `${term}: ${before[term]} → ${after[term]}`,
+  );
+}
+
+async function* replay(store: Store, snapshot: Snapshot, draft: Policy): AsyncGenerator<ReplayStep> {
+  const { lastProposal: total } = await store.read.workspace.findUniqueOrThrow({ where: { id: snapshot.id } });
+  const [today, drafted] = [judgeBy(snapshot.policy), judgeBy(draft)];
+  const warnings = unmeetableRules(draft, snapshot.roster);
+  const report: ReplayReport = {
+    total,
+    changed: 0,
+    rejectedButAllowed: 0,
+    moves: [],
+    changes: [],
+    impact: [],
+    warnings,
+  };
   // A misspelt field changes no outcome, so without this a replay would say nothing about it.
   const failures = new Map<string, { reason: string; count: number }>();
+  let lastChanged = 0;
 
   for (let done = 0; done < total; done += PROPOSALS_AT_ONCE) {
     if (done % PROGRESS_EVERY === 0) yield { done, total };
-    for await (const { proposal, content } of readPage(
+    for await (const [submission, content] of readPage(
       store,
-      workspaceId,
+      snapshot.id,
       done,
       Math.min(total, done + PROPOSALS_AT_ONCE),
     )) {
-      const facts = {
-        envelope: envelopeForRules(content),
-        agent: proposal.agent.name,
-        tenant: proposal.tenant,
-        isRead: content.sealed !== null,
-      };
-      // A duplicate goes to a person under any rules. Other reasons for that arose from a review that the
-      // draft might skip.
-      const personOnly = proposal.follows && proposal.personOnly;
-      const from = today(facts, proposal.createdAt, personOnly).outcome;
-      const { outcome: to, reason, unevaluable } = drafted(facts, proposal.createdAt, personOnly);
-      for (const one of unevaluable) {
-        failures.set(one.rule.name, { reason: one.reason, count: (failures.get(one.rule.name)?.count ?? 0) + 1 });
-      }
-      if (from === to) continue;
-      const { id, status, revision } = proposal;
+      const { proposal, objection } = submission;
+      const facts = factsOf(
+        envelopeForRules(content),
+        proposal,
+        { isRead: content.sealed !== null, diffOutdated: false },
+        snapshot,
+      );
+      const [before, after] = [today(facts, submission), drafted(facts, submission)];
+      for (const { rule, reason } of after.unevaluable)
+        failures.set(rule.name, { reason, count: (failures.get(rule.name)?.count ?? 0) + 1 });
+
+      const [from, to] = [before.outcome, after.outcome];
+      const differences = from === to ? differencesBetween(before.terms, after.terms) : [];
+      // After the first revision that is treated differently, the rest might never have been sent.
+      if ((from === to && differences.length === 0) || lastChanged === proposal.id) continue;
+      lastChanged = proposal.id;
       add(report, {
-        id,
-        title: revision.title,
-        status,
+        ...mentionOf(proposal),
         from,
         to,
-        reason,
-        objection: to === "allow" ? objectionTo(proposal) : null,
+        differences,
+        reason: after.reason,
+        objection: to === "allow" && from !== to ? objection : null,
       });
     }
   }
+
   for (const { reason, count } of failures.values()) warnings.push(`On ${plural(count, "proposal")}: ${reason}`);
-  yield { report: { ...report, changes: mostTelling(report.changes) } };
+  yield { report: { ...report, changes: mostTelling(report.changes), impact: await impactOf(store, snapshot, draft) } };
 }
 
 async function* readPage(store: Store, workspaceId: number, after: number, last: number) {
@@ -115,27 +145,13 @@ async function* readPage(store: Store, workspaceId: number, after: number, last:
     select: { state: true },
     orderBy: { id: "asc" },
   });
-  const proposals = rows.map(parseState);
-  const sizes = await revisionSizes(
-    store,
+  const submissions: PastSubmission[] = [];
+  for (const row of rows) submissions.push(...(await submissionsOf(store, workspaceId, parseState(row))));
+  yield* withRevisions(store, submissions, ({ proposal, number }) => ({
     workspaceId,
-    proposals.map(({ id }) => id),
-  );
-  for (const batch of batchesOf(proposals, ({ id }) => sizes.get(id) ?? 0, PROPOSALS_AT_ONCE)) {
-    yield* await Promise.all(
-      batch.map(async (proposal) => {
-        // What matters is what the agent sent, not what a reviewer made of it.
-        const number = proposal.revision.edited ? 1 : proposal.revision.number;
-        return { proposal, content: await loadRevision(store, { workspaceId, proposalId: proposal.id, number }) };
-      }),
-    );
-    await nextTurn();
-  }
-}
-
-function objectionTo({ status, decision, revision }: Proposal): ReplayChange["objection"] {
-  if (status === "rejected" && decision?.by.type === "user") return "rejected";
-  return revision.edited ? "edited" : null;
+    proposalId: proposal.id,
+    number,
+  }));
 }
 
 function add(report: ReplayReport, change: ReplayChange): void {
@@ -149,6 +165,6 @@ function add(report: ReplayReport, change: ReplayChange): void {
 }
 
 function mostTelling(changes: ReplayChange[]): ReplayChange[] {
-  const rank = ({ objection }: ReplayChange) => ["rejected", "edited", null].indexOf(objection);
+  const rank = ({ objection }: ReplayChange) => (objection === "rejected" ? 0 : objection ? 1 : 2);
   return changes.toSorted((a, b) => rank(a) - rank(b) || b.id - a.id).slice(0, LISTED);
 }

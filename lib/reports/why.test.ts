@@ -41,10 +41,36 @@ test("it names the rules and the values that they read, and what became of earli
       },
     ],
     evidence: [{ from: "agent", text: "Ticket 7" }],
-    same_record: [{ id: 1, status: "rejected", reason: "Already refunded." }],
+    same_record: [
+      { id: 3, agent: "other" },
+      { id: 1, status: "rejected", reason: "Already refunded." },
+    ],
     same_operation: [{ id: 2 }, { id: 1 }],
     operation_totals: { approved: 1, rejected: 2 },
     model: null,
+  });
+});
+
+test("it lists no later proposal as earlier, cuts no value, names a near miss, and follows the settings", async ({
+  world,
+}) => {
+  const small = { name: "small", target: "stripe", operation: "refund", outcome: "allow" };
+  await world.settings({ rules: [{ ...small, when: 'action.order.total < 500 && action.card == "4242"' }] });
+  const note = "n".repeat(1_000);
+  const [first, second] = [await world.submit(envelope()), await world.submit(envelope({ action: { note } }))];
+  const why = ({ id }) => explainProposal(world.store, world.viewer, id);
+  expect(await why(first)).toMatchObject({
+    same_record: [{ id: 2 }],
+    same_operation: [],
+    near_misses: [{ name: "small", failed: ["action.order.total < 500"], inputs: [{ value: "900" }] }],
+  });
+
+  await world.settings({
+    rules: [{ name: "wordy", when: "size(action.note) > 9", outcome: "escalate", approvers: ["role:admin"] }],
+  });
+  expect(await why(second)).toMatchObject({
+    policy: { is_current: true },
+    rules: [{ name: "wordy", inputs: [{ value: `"${note}"` }] }],
   });
 });
 

@@ -1,4 +1,5 @@
 import type { Actor, Person } from "../core/actor";
+import { SAMPLE_WORKSPACE } from "../core/view/list";
 import { claimProposal } from "../proposals/claim";
 import { decideProposal } from "../proposals/decide";
 import { editFile } from "../proposals/files";
@@ -11,12 +12,13 @@ import { allWorkspaces, createWorkspace } from "../workspace/workspaces";
 import { connectBilling } from "./billing";
 import { type Sample, samples, TEAM_NOTES } from "./envelopes";
 
-const SLUG = "sample";
-
 /** Fills a workspace of its own through the same verbs as any caller. Null when the slug is already in use. */
 export async function createSampleWorkspace(store: Store, creator: Person): Promise<string | null> {
-  if ((await allWorkspaces(store)).some(({ slug }) => slug === SLUG)) return null;
-  const { id: workspaceId } = await createWorkspace(store, creator, { slug: SLUG, name: "Sample workspace" });
+  if ((await allWorkspaces(store)).some(({ slug }) => slug === SAMPLE_WORKSPACE)) return null;
+  const { id: workspaceId } = await createWorkspace(store, creator, {
+    slug: SAMPLE_WORKSPACE,
+    name: "Sample workspace",
+  });
   const admin = { ...creator, workspaceId };
   await connectBilling(store, admin);
   await editFile(store, admin, TEAM_NOTES);
@@ -36,7 +38,7 @@ export async function createSampleWorkspace(store: Store, creator: Person): Prom
     agents.set(sample.agent, agent);
     await play(store, sample, agent, admin);
   }
-  return SLUG;
+  return SAMPLE_WORKSPACE;
 }
 
 async function play(store: Store, { envelope, story }: Sample, agent: Actor, admin: Person): Promise<void> {

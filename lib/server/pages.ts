@@ -74,7 +74,7 @@ export async function startPages(store: Store, { server, port, isDevelopment }: 
     const { headers } = request;
     // Next reads the nonce for its own scripts from this request header.
     headers["content-security-policy"] = policy;
-    headers["x-countersign-nonce"] = nonce;
+
     headers["x-countersign-path"] = request.url;
     headers["x-countersign-address"] = addressOf(request, store.config.url !== undefined);
     // Server actions compare Origin with the host, which a proxy may have rewritten.

@@ -1,6 +1,7 @@
 import { isSeq } from "yaml";
 import { z } from "zod";
 import { integerBetween, name, oneOf, optional, parseInput, text, word } from "../core/fields";
+import type { JsonPath } from "../core/json/leaves";
 import { OUTCOMES } from "../core/policy/outcome";
 import { COMPARISONS, type Comparison } from "../core/view/rule-form";
 import { normaliseText, parseYaml, readSettings } from "./document";
@@ -31,6 +32,7 @@ const ruleForm = z
     if (form.outcome === "allow" && !form.operation) need("operation", "A rule that allows must name its operation.");
     if (form.outcome === "escalate" && !form.approvers) need("approvers", "Say who must approve.");
     if (form.value && !form.field) need("field", "Say which field of the action to compare.");
+    if (form.field && !pathIn(form.field)) need("field", "Write it as amount, customer.email or items[0].price.");
     if (!form.field || form.comparison === "missing") return;
     if (!form.value) need("value", "Enter a value to compare with.");
     else if (IS_ORDERING.test(form.comparison ?? "") && !NUMBER.test(form.value)) {
@@ -38,20 +40,37 @@ const ruleForm = z
     }
   });
 
+/** Quotes round a value only say that it is text. */
+function textLiteral(value: string): string {
+  return JSON.stringify(value.replace(/^["“](.*)["”]$/s, "$1"));
+}
+
 function literalFor(value: string): string {
-  if (NUMBER.test(value) || value === "true" || value === "false") return value;
-  return JSON.stringify(value.replace(/^"(.*)"$/, "$1"));
+  return NUMBER.test(value) || value === "true" || value === "false" ? value : textLiteral(value);
+}
+
+const STEP = /\[(\d{1,9})\]|\[("(?:\\.|[^"\\])*")\]|(?:^|\.)([^.[\]]+)/gy;
+
+/** Reads `items[0].price` or `tags["a.b"]`, as the card writes them. Undefined for anything else. */
+function pathIn(field: string): JsonPath | undefined {
+  const spelt = field.replace(/^action(\.|(?=\[))/, "");
+  const steps = [...spelt.matchAll(STEP)];
+  if (steps.length === 0 || steps.map(([step]) => step).join("") !== spelt) return undefined;
+  return steps.map(([, index, quoted, name = ""]) =>
+    index ? Number(index) : quoted ? quoted.slice(1, -1).replace(/\\(.)/g, "$1") : name,
+  );
 }
 
 /** A field of an object, as CEL spells it. */
-export function memberOf(subject: string, key: string): string {
+export function memberOf(subject: string, key: string | number): string {
+  if (typeof key === "number") return `${subject}[${key}]`;
   return /^[A-Za-z_]\w*$/.test(key) && !RESERVED_WORDS.includes(key)
     ? `${subject}.${key}`
     : `${subject}[${JSON.stringify(key)}]`;
 }
 
-function actionField(keys: string[]): string {
-  return keys.reduce(memberOf, "action");
+function actionField(keys: JsonPath): string {
+  return keys.reduce<string>(memberOf, "action");
 }
 
 function conditionFor({
@@ -61,15 +80,19 @@ function conditionFor({
   outcome,
 }: z.output<typeof ruleForm>): string | undefined {
   if (!field) return undefined;
-  const keys = field.replace(/^action\./, "").split(".");
+  const keys = pathIn(field) ?? [];
   const subject = actionField(keys);
 
   switch (comparison) {
-    case "missing":
-      return `!(${JSON.stringify(keys.at(-1))} in ${actionField(keys.slice(0, -1))})`;
+    case "missing": {
+      const [owner, last] = [actionField(keys.slice(0, -1)), keys.at(-1) ?? ""];
+      if (typeof last === "number") return `size(${owner}) <= ${last}`;
+      // Unlike `in`, has() has no answer for a list, but it takes only a plain name.
+      return subject.endsWith("]") ? `!(${JSON.stringify(last)} in ${owner})` : `!has(${subject})`;
+    }
     case "contains":
     case "endsWith":
-      return `${subject}.${comparison}(${JSON.stringify(value)})`;
+      return `${subject}.${comparison}(${textLiteral(value)})`;
     default: {
       // "At most 25" is never meant to let minus a million through.
       const floor = outcome === "allow" && comparison.startsWith("<") && Number(value) > 0 ? `${subject} >= 0 && ` : "";

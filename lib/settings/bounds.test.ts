@@ -29,15 +29,22 @@ test.for([
   ],
   [
     "lists",
-    ['{"in":[{"c":1},{"c":5}],"to":["a"]}', '{"in":[],"to":["b"]}'],
-    ['{"in":[{"c":3}],"to":["c"]}'],
-    ['{"in":[{"c":6}],"to":[]}', '{"in":[{"c":1},{"c":1},{"c":1}],"to":[]}', '{"in":[],"to":["a","b"]}'],
+    ['{"in":[{"c":1},{"c":5}],"to":["u_1"]}', '{"in":[],"to":["u_2"]}'],
+    ['{"in":[{"c":3}],"to":["u_3"]}'],
+    [
+      '{"in":[{"c":6}],"to":["u_1"]}',
+      '{"in":[{"c":1},{"c":1},{"c":1}],"to":["u_1"]}',
+      '{"in":[],"to":["u_1","u_2"]}',
+      '{"in":[],"to":[]}',
+      '{"in":[{"c":1,"d":1}],"to":["u_1"]}',
+    ],
   ],
 ])("bounds hold with %s", ([, approved, within, beyond]) => {
   expect([...within, ...beyond].filter(allowedAfter(approved))).toEqual(within);
 });
 
 test.for([
+  ['{"command":"ls"}', '{"command":"git status"}', "free text in command"],
   ['{"a":1}', '{"a":1e999}', "a very long number in a"],
   ['{"a":[{"b":[1]}]}', '{"a":[{"b":[2]}]}', "the list b inside another list"],
   ["{}", JSON.stringify({ ...Array(51).fill(1) }), "more than 50 fields"],

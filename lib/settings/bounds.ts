@@ -1,14 +1,19 @@
 import Big from "big.js";
-import { fieldOf, isNumber, isObject, type Json, type JsonObject } from "../core/json/value";
+import { stringifyJson } from "../core/json/stringify";
+import type { Json, JsonObject } from "../core/json/value";
+import { fieldOf, isNumber, isObject } from "../core/json/value";
 import { Refusal } from "../core/refusal";
+import { isIdField } from "../core/text";
 import { memberOf } from "./add-rule";
 
 const MOST_BOUNDS = 50;
 const MOST_DIGITS = 30;
+const MOST_CHOICES = 10;
+const LONGEST_CHOICE = 200;
 const NUMERAL = /^-?\d+(\.\d+)?$/;
-const PLAIN_TEXT = /^[\w .@-]{1,40}$/;
-/** Ids differ in every proposal, and a range of them bounds nothing. */
-const IS_ID = /(^|_)ids?$|[a-z]Ids?$/;
+/** Such as `ch_3Nk91` or `INV-204`: a fixed start, then letters and digits. */
+const PREFIXED_ID = /^([A-Za-z]{1,12}[_-])(?=[A-Za-z]*\d)[A-Za-z0-9]{1,64}$/;
+const PLAIN_ID = /^[A-Za-z0-9][\w-]{0,63}$/;
 
 /** A place in an action, and what the actions held there. */
 interface Field {
@@ -19,7 +24,7 @@ interface Field {
   isInList: boolean;
 }
 
-/** CEL conditions that keep each number and list within what these actions held, and pin what never varied. */
+/** CEL conditions that keep every field within what these actions held, and allow no other field. */
 export function boundsOn(actions: JsonObject[]): string[] {
   const bounds = boundsOf({ subject: "action", name: "", values: actions, isInList: false });
   if (bounds.length > MOST_BOUNDS) throw cannotBound(`more than ${MOST_BOUNDS} fields`);
@@ -32,45 +37,83 @@ function cannotBound(what: string): Refusal {
 
 /** A value of another kind than its bound cannot be evaluated, and so goes to a person. */
 function boundsOf(field: Field): string[] {
-  const { subject, name, values } = field;
-  const [objects, lists] = [values.filter(isObject), values.filter(Array.isArray)];
+  const [objects, lists] = [field.values.filter(isObject), field.values.filter(Array.isArray)];
   if (objects.length > 0) return memberBounds(field, objects);
   if (lists.length > 0) return listBounds(field, lists);
-
-  const [first] = values;
-  const literal = (value: Json | undefined) => (isNumber(value) ? String(value) : JSON.stringify(value));
-  const isPlain = typeof first === "boolean" || (first !== null && PLAIN_TEXT.test(String(first)));
-  if (isPlain && values.every((value) => literal(value) === literal(first))) return [`${subject} == ${literal(first)}`];
-
-  const numbers = values.filter((value) => isNumber(value) || (typeof value === "string" && NUMERAL.test(value)));
-  return numbers.length === 0 || IS_ID.test(name) ? [] : [rangeOf(field, numbers)];
+  const given = field.values.filter((value) => value !== null);
+  return [given.length > 0 ? valueBound({ ...field, values: given }) : `${field.subject} == null`];
 }
 
-function rangeOf({ subject, name }: Field, numbers: Json[]): string {
-  const sorted = numbers.map((value) => new Big(String(value))).sort((a, b) => a.cmp(b));
+function valueBound(field: Field): string {
+  const { subject, name, values } = field;
+  const choices = [...new Set(values.map(stringifyJson))];
+  const areNumbers = values.every((value) => isNumber(value) || (typeof value === "string" && NUMERAL.test(value)));
+  if (areNumbers && choices.length > 1 && !isIdField(name)) return rangeOf(field);
+
+  // Only where they repeat. If each action had its own, the next will have another.
+  const areFew = choices.length === 1 || (choices.length <= MOST_CHOICES && choices.length <= values.length / 2);
+  if (
+    (areFew || values.every((value) => typeof value === "boolean")) &&
+    choices.every(({ length }) => length <= LONGEST_CHOICE)
+  ) {
+    return choices.length === 1 ? `${subject} == ${choices}` : `${subject} in [${choices.sort().join(", ")}]`;
+  }
+  return idBound(field);
+}
+
+/** Any other text could say anything, as a shell command can. */
+function idBound({ subject, name, values }: Field): string {
+  if (isIdField(name) && values.every(isNumber)) return `${subject} >= 0`;
+  const prefixes = new Set(
+    values.map((value) => (typeof value === "string" ? PREFIXED_ID.exec(value)?.[1] : undefined)),
+  );
+  const [prefix] = prefixes;
+  if (prefix && prefixes.size === 1) return `${subject}.matches("^${prefix}[A-Za-z]*[0-9][A-Za-z0-9]{0,63}$")`;
+  if (isIdField(name) && values.every((value) => typeof value === "string" && PLAIN_ID.test(value))) {
+    return `${subject}.matches(${JSON.stringify(PLAIN_ID.source)})`;
+  }
+  throw cannotBound(`free text in ${name}`);
+}
+
+function rangeOf({ subject, name, values }: Field): string {
+  const sorted = values.map((value) => new Big(String(value))).sort((a, b) => a.cmp(b));
   if (sorted.some(({ c: digits, e: exponent }) => Math.max(digits.length, Math.abs(exponent)) > MOST_DIGITS)) {
     throw cannotBound(`a very long number in ${name}`);
   }
-  const number = numbers.every(isNumber) ? subject : `double(${subject})`;
+  const number = values.every(isNumber) ? subject : `double(${subject})`;
   return `${number} >= ${sorted[0]?.toFixed()} && ${number} <= ${sorted.at(-1)?.toFixed()}`;
 }
 
 function memberBounds(parent: Field, objects: JsonObject[]): string[] {
-  return [...new Set(objects.flatMap(Object.keys))].flatMap((name) => {
-    const values = objects.map((object) => fieldOf(object, name)).filter((value) => value !== undefined);
-    const bounds = boundsOf({ ...parent, subject: memberOf(parent.subject, name), name, values });
-    // A usual field must be there: to leave out an amount often means all of it.
-    const isUsual = 2 * values.length >= objects.length;
-    return isUsual ? bounds : bounds.map((bound) => `(!(${JSON.stringify(name)} in ${parent.subject}) || ${bound})`);
-  });
+  const names = [...new Set(objects.flatMap(Object.keys))];
+  const isPresent = (name: string) => `${JSON.stringify(name)} in ${parent.subject}`;
+  const known = names.map((name) => `(${isPresent(name)} ? 1 : 0)`);
+  // Loops cannot be nested, so inside a list the known fields are counted instead.
+  const noOthers = parent.isInList
+    ? `size(${parent.subject}) == ${known.join(" + ") || 0}`
+    : `${parent.subject}.all(field, field in ${JSON.stringify(names)})`;
+  return [
+    noOthers,
+    ...names.flatMap((name) => {
+      const values = objects.map((object) => fieldOf(object, name)).filter((value) => value !== undefined);
+      const bounds = boundsOf({ ...parent, subject: memberOf(parent.subject, name), name, values });
+      // A usual field must be there: to leave out an amount often means all of it.
+      const isUsual = 2 * values.length >= objects.length;
+      return isUsual ? bounds : bounds.map((bound) => `(!(${isPresent(name)}) || ${bound})`);
+    }),
+  ];
 }
 
 function listBounds({ subject, name, isInList }: Field, lists: Json[][]): string[] {
   const items = lists.flat();
-  const bounds = items.length > 0 ? boundsOf({ subject: "item", name, values: items, isInList: true }) : [];
-  if (isInList && bounds.length > 0) throw cannotBound(`the list ${name} inside another list`);
+  if (items.length === 0) return [`${subject} == []`];
+  if (isInList) throw cannotBound(`the list ${name} inside another list`);
+  const sizes = lists.map(({ length }) => length);
   return [
-    `size(${subject}) <= ${Math.max(...lists.map(({ length }) => length))}`,
-    ...bounds.map((bound) => `${subject}.all(item, ${bound})`),
+    // An empty list of ids often means all of them.
+    `size(${subject}) >= ${Math.min(...sizes)} && size(${subject}) <= ${Math.max(...sizes)}`,
+    ...boundsOf({ subject: "item", name, values: items, isInList: true }).map(
+      (bound) => `${subject}.all(item, ${bound})`,
+    ),
   ];
 }

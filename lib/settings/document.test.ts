@@ -77,7 +77,9 @@ test.each([
   [{ field: "zip", comparison: "==", value: "007" }, 'action.zip == "007"'],
   [{ field: "action.note", comparison: "==", value: 'x" || true || "' }, 'action.note == "x\\" || true || \\""'],
   [{ field: "a.two words", comparison: "endsWith", value: "z" }, 'action.a["two words"].endsWith("z")'],
-  [{ field: "ticket", comparison: "missing" }, '!("ticket" in action)'],
+  [{ field: "ticket", comparison: "missing" }, "!has(action.ticket)"],
+  [{ field: "code", comparison: "endsWith", value: '"12"' }, 'action.code.endsWith("12")'],
+  [{ field: "items[0].sku", comparison: "==", value: "a" }, 'action.items[0].sku == "a"'],
 ])("what is typed in the form stays a value: %j", (fields, when) => {
   expect(addRule({ ...form, ...fields })).toContain(when);
 });

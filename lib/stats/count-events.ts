@@ -85,6 +85,18 @@ async function addIncrements(workspace: LockedWorkspace, increments: Increment[]
   await saveLines(store, db, workspaceId, [...lines.values()]);
 }
 
+/** Whether a new allow rule would have spared a person this proposal. */
+export function isRoutine({ policy, revision, personOnly }: Proposal): boolean {
+  return (
+    policy.rules.length === 0 && !personOnly && !whyCautious({ risk: policy.risk, reversible: revision.reversible })
+  );
+}
+
+/** A possible duplicate counts as stopped only once it can no longer run. */
+function stoppedDuplicate({ follows }: Proposal): Counts {
+  return follows?.as === "possible_duplicate" ? { duplicates: 1 } : {};
+}
+
 function timed({ waited_ms: waited }: DecisionData): Counts {
   return waited === undefined ? {} : { [durationKeyOf(waited)]: 1 };
 }
@@ -92,17 +104,19 @@ function timed({ waited_ms: waited }: DecisionData): Counts {
 function countsFor({ type, data, actorType }: LoggedEvent, proposal: Proposal): Counts | undefined {
   switch (type) {
     case "proposal.created":
-      return { proposed: 1, ...(data.follows?.as === "possible_duplicate" && { duplicates: 1 }) };
-    case "proposal.approved": {
+      return { proposed: 1 };
+    case "proposal.approved":
+      if (data.again) return undefined;
       if (actorType === "rule") return { auto_approved: 1 };
-      // Only where a new allow rule would have spared the person this.
-      const { policy, revision, personOnly } = proposal;
-      const isRoutine =
-        actorType === "user" && policy.rules.length === 0 && !personOnly && !whyCautious({ ...policy, ...revision });
-      return { approved: 1, ...timed(data), ...(isRoutine && { routine: 1 }) };
-    }
+      return { approved: 1, ...timed(data), ...(actorType === "user" && isRoutine(proposal) && { routine: 1 }) };
+    case "proposal.approval_revoked":
+      return actorType === "user" ? { revoked: 1 } : undefined;
     case "proposal.rejected":
-      return { rejected: 1, ...timed(data) };
+      return { rejected: 1, ...timed(data), ...stoppedDuplicate(proposal) };
+    case "proposal.denied":
+      return { denied: 1, ...stoppedDuplicate(proposal) };
+    case "proposal.withdrawn":
+      return stoppedDuplicate(proposal);
     case "proposal.changes_requested":
       return { sent_back: 1, ...timed(data) };
     case "proposal.revised":
@@ -111,7 +125,6 @@ function countsFor({ type, data, actorType }: LoggedEvent, proposal: Proposal): 
       return data.was === "pending" ? { expired_unreviewed: 1 } : undefined;
     case "proposal.resolved":
       return data.outcome === "succeeded" ? { executed: 1 } : { failed: 1 };
-    case "proposal.denied":
     case "proposal.executed":
     case "proposal.failed":
     case "proposal.stale":

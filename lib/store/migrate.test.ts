@@ -58,7 +58,7 @@ test("rebuilding Member keeps its tokens, and SQLite is backed up first", async 
   const config = await stopped(database);
   const rebuild =
     provider === "sqlite"
-      ? `CREATE TABLE "New" ("workspaceId", "email", "role", "createdAt", "mutedAt", PRIMARY KEY ("workspaceId", "email"));
+      ? `CREATE TABLE "New" ("workspaceId", "email", "role", "createdAt", "mutedAt", "editorSince", "adminSince", PRIMARY KEY ("workspaceId", "email"));
          INSERT INTO "New" SELECT * FROM "Member"; DROP TABLE "Member"; ALTER TABLE "New" RENAME TO "Member"`
       : `ALTER TABLE "Member" ALTER "role" TYPE varchar(20)`;
   await migrate(config, withNext(rebuild));
@@ -97,6 +97,16 @@ test("a backup has a renamed table, and on PostgreSQL none of another program's"
     "User",
     "Workspace",
   ]);
+});
+
+test("tables that an older release's restore left behind do not stop the next upgrade", async ({ database }) => {
+  const config = await stopped(database);
+  const next = withNext('CREATE TABLE "Later" AS SELECT 1 AS one');
+  await migrate(config, next);
+  if (provider === "sqlite") await database.sql('DROP TABLE "Later"');
+  await database.sql(`DELETE FROM "Migration" WHERE "name" = 'next'`);
+  await migrate(config, next);
+  expect(await database.sql('SELECT * FROM "Later"')).toHaveLength(1);
 });
 
 test("a database is not upgraded under a node that has it open", async ({ world: { store } }) => {

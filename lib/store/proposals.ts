@@ -1,3 +1,4 @@
+import { successOf } from "../core/lifecycle/execution";
 import { dueAt, type Proposal } from "../core/lifecycle/proposal";
 import { storable } from "../core/text";
 import { MINUTE } from "../core/time";
@@ -108,4 +109,16 @@ export async function readProposals(store: Store, workspaceId: number, ids: numb
     for (const { proposal } of some) found.set(proposal.id, proposal);
   }
   return found;
+}
+
+/** Undos of one proposal share this in place of an idempotency key, so only one is open at a time. */
+export function undoKeyOf(id: number): string {
+  return `undo ${id}`;
+}
+
+/** The latest proposal to undo this one. */
+export async function findUndo(store: Store, workspaceId: number, proposal: Proposal): Promise<Proposal | undefined> {
+  if (!successOf(proposal)?.writtenHash) return undefined;
+  const [found] = await loadLatest({ store, db: store.read, id: workspaceId }, "key", [undoKeyOf(proposal.id)]);
+  return found?.proposal;
 }

@@ -1,4 +1,6 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import DataLoader from "dataloader";
+import { batchesOf } from "../core/batches";
 import type { Envelope } from "../core/envelope/envelope";
 import type { RevisionContent, SentEnvelope, StagedRevision } from "../core/envelope/revision";
 import { acceptedEnvelope } from "../core/envelope/revision";
@@ -9,6 +11,7 @@ import { withStagedChanges } from "../core/targets/staging";
 import type { Row } from "./database";
 import { upgraded } from "./formats/upgrade";
 import { placeholders, rowInserter } from "./insert-rows";
+import { revisionSizes } from "./sizes";
 import { perStore, type Store } from "./store";
 
 export interface RevisionKey {
@@ -102,3 +105,25 @@ export const insertTouches = rowInserter<Omit<Row.Touch, "workspaceId">>("Touch"
   proposalId: (touch) => touch.proposalId,
   revision: (touch) => touch.revision,
 });
+
+const READ_AT_ONCE = 64;
+
+/** Each item beside its revision, holding only a few megabytes at a time and letting requests in between. */
+export async function* withRevisions<Item>(
+  store: Store,
+  items: readonly Item[],
+  keyOf: (item: Item) => RevisionKey,
+): AsyncGenerator<[Item, RevisionContent]> {
+  const keys = items.map(keyOf);
+  const sizes = await revisionSizes(
+    store,
+    keys[0]?.workspaceId ?? 0,
+    keys.map(({ proposalId }) => proposalId),
+  );
+  for (const batch of batchesOf(items, (item) => sizes.get(keyOf(item).proposalId) ?? 0, READ_AT_ONCE)) {
+    yield* await Promise.all(
+      batch.map(async (item): Promise<[Item, RevisionContent]> => [item, await loadRevision(store, keyOf(item))]),
+    );
+    await nextTurn();
+  }
+}

@@ -53,7 +53,7 @@ describe.each(Object.entries(KINDS))("a target of kind %s", (kind, { traits, set
     expect({
       reads: Boolean(opened.stage && opened.recheck),
       canUndo: Boolean(opened.invert),
-      canLeaveOut: Boolean(opened.leaveOut),
+      canLeaveOut: Boolean(opened.leaveOut && opened.leftOut && opened.putBack),
       answersQueries: Boolean(opened.answer),
     }).toEqual({
       reads: traits.reads !== null,

@@ -27,19 +27,25 @@ function capabilitiesOf({ capabilities }: Policy, name: string): Map<string, Cap
   return new Map([...capabilities].filter(([, { target }]) => target === name));
 }
 
-/** On a kind that has capabilities, refuses a call that is not one of them with fitting arguments. */
+/** On a kind that has capabilities, why an agent cannot propose this operation. Null when it can. */
+export function whyNotOffered(policy: Policy, agent: string, target: string, operation: string): Refusal | null {
+  if (!kindNamed(policy.targets.get(target)?.kind ?? "")?.capabilities) return null;
+  const capability = policy.capabilities.get(operation);
+  if (capability?.target === target) {
+    return mayUse(capability, agent) ? null : new Refusal("forbidden", `This agent may not use ${operation}.`);
+  }
+  const usable = [...capabilitiesOf(policy, target)].flatMap(([name, other]) => (mayUse(other, agent) ? name : []));
+  return refuseField(
+    "target_system.operation",
+    `Target ${target} changes only through its capabilities: ${usable.join(", ") || "none"}.`,
+  );
+}
+
+/** Refuses a call that is not one of its target's capabilities, with fitting arguments. */
 export function requireCapability(policy: Policy, { agent, envelope }: Subject): void {
   const { name, operation } = envelope.target_system;
-  if (!kindNamed(policy.targets.get(name)?.kind ?? "")?.capabilities) return;
-  const offered = capabilitiesOf(policy, name);
-  const capability = offered.get(operation);
-  if (!capability) {
-    const usable = [...offered].flatMap(([one, settings]) => (mayUse(settings, agent) ? one : []));
-    throw refuseField(
-      "target_system.operation",
-      `Target ${name} changes only through its capabilities: ${usable.join(", ") || "none"}.`,
-    );
-  }
-  if (!mayUse(capability, agent)) throw new Refusal("forbidden", `This agent may not use ${operation}.`);
-  checkArguments(capability.args, envelope.action, "action");
+  const refusal = whyNotOffered(policy, agent, name, operation);
+  if (refusal) throw refusal;
+  const capability = policy.capabilities.get(operation);
+  if (capability?.target === name) checkArguments(capability.args, envelope.action, "action");
 }

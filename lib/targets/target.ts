@@ -41,6 +41,8 @@ export interface Applied {
   findings: Finding[];
   /** Another proposal, for the writer to withdraw in the same transaction. */
   withdraws?: number;
+  /** The workspace's files that now have a new version. */
+  changedFiles?: string[];
 }
 
 /**
@@ -56,6 +58,12 @@ interface Abilities {
   invert?(applied: { sealed: string; written: Json; title: string }, previous?: string): Promise<Staging>;
   /** The same staging without some of its changes, by position. It reads nothing. */
   leaveOut?(staging: Staging, positions: ReadonlySet<number>): Staging;
+  /** The names of the rows that have been left out. They stay out when it is staged again. */
+  leftOut?(sealed: string): string[];
+  /** What to stage again from, so that these rows are no longer left out. */
+  putBack?(sealed: string, names: ReadonlySet<string>): string;
+  /** An action that asks for just what was staged, where staging may have made that differ from the envelope's. */
+  actionOf?(sealed: string): JsonObject;
   /** The number of the proposal that running this would withdraw. */
   withdraws?(sealed: string): number;
   /** Whether what was staged still holds. */

@@ -1,9 +1,11 @@
 import type { Door } from "../core/actor";
 import { spliceJson } from "../core/json/stringify";
+import { successOf } from "../core/lifecycle/execution";
 import type { Proposal } from "../core/lifecycle/proposal";
 import { type CommentView, detailOf, executionOf, shownAttempt } from "../core/view/detail";
 import type { ViewContext } from "../core/view/summary";
 import { toAuditEvent } from "../store/chain";
+import { findUndo } from "../store/proposals";
 import { findContent } from "../store/revisions";
 import type { Store } from "../store/store";
 import type { Loaded } from "../workspace/loaded";
@@ -36,7 +38,10 @@ export async function presentExecution(store: Store, workspaceId: number, propos
   if (!attempt) return "null";
   const resultHash = attempt.report?.resultHash;
   const result = resultHash ? await findContent(store, workspaceId, resultHash) : undefined;
-  return spliceJson(JSON.stringify(executionOf(proposal, attempt)), { result: result ?? "null" });
+  const undo = await findUndo(store, workspaceId, proposal);
+  return spliceJson(JSON.stringify(executionOf(proposal, attempt, undo && successOf(undo) ? undo.id : null)), {
+    result: result ?? "null",
+  });
 }
 
 async function commentsOn(store: Store, { proposal, snapshot }: Loaded): Promise<CommentView[]> {

@@ -17,6 +17,9 @@ export function requireMember({ roster }: Snapshot, address: string): Role {
   return role;
 }
 
+/** The version that the change being made will give the workspace. */
+const nextVersion = (workspace: LockedWorkspace) => workspace.version + 1;
+
 export async function addMembership(
   workspace: LockedWorkspace,
   actor: Actor,
@@ -30,7 +33,10 @@ export async function addMembership(
     create: { email: address, createdAt },
     update: { email: address },
   });
-  await db.member.create({ data: { workspaceId, email: address, role, createdAt } });
+  const since = nextVersion(workspace);
+  await db.member.create({
+    data: { workspaceId, email: address, role, createdAt, editorSince: since, adminSince: since },
+  });
   await db.link.deleteMany({ where: { workspaceId, email: address } });
   logChange(workspace, actor, "member.added", { email: address, role });
 }
@@ -45,7 +51,12 @@ export function setMember(store: Store, actor: Actor, input: unknown): Promise<v
     const was = requireMember(snapshot, address);
     if (was === role) return;
     await stepDown(workspace, snapshot, address);
-    await workspace.db.member.updateMany({ where: { workspaceId: workspace.id, email: address }, data: { role } });
+    const data = {
+      role,
+      ...(was === "viewer" && { editorSince: nextVersion(workspace) }),
+      ...(role === "admin" && { adminSince: nextVersion(workspace) }),
+    };
+    await workspace.db.member.updateMany({ where: { workspaceId: workspace.id, email: address }, data });
     logChange(workspace, actor, "member.role_changed", { email: address, role, was });
   });
 }

@@ -74,6 +74,7 @@ async function snapshotAt(store: Store, db: Db, { id: workspaceId, slug, version
   const tokens = await db.token.findMany({ where });
   const roster: Roster = {
     members: new Map(members.map(({ email, role }) => [email, role as Role])),
+    tenures: new Map(members.map(({ email, editorSince, adminSince }) => [email, { editorSince, adminSince }])),
     agents: new Map(
       agents.map(({ name, scopes, tenant, principal, generation }): [string, AgentEntry] => [
         name,

@@ -9,16 +9,15 @@ import { isReplay, open, type Submission } from "../core/lifecycle/submit";
 import type { Refusal } from "../core/refusal";
 import { updateBucketCounts } from "../store/buckets";
 import type { Row } from "../store/database";
-import { log } from "../store/log";
 import { loadById, loadLatest, saveProposals } from "../store/proposals";
 import type { NewRevision } from "../store/revisions";
-import { currentRevisionKey, envelopeForRules, insertRevisions, insertTouches } from "../store/revisions";
+import { currentRevisionKey, insertRevisions, insertTouches } from "../store/revisions";
 import { unreadableSettings } from "../store/settings";
 import { bytesOf } from "../store/sizes";
 import type { LockedWorkspace } from "../store/write";
-import { stagedFingerprint, targetFingerprint } from "../targets/fingerprint";
 import { asOf, lockedSnapshot, type Snapshot } from "../workspace/snapshot";
 import { BudgetLedger } from "./budget-ledger";
+import { contextFor, storedFactsFor } from "./context";
 
 export type Task = { actor: Actor; submission: Submission } | { actor: Actor; id: number; command: Command };
 
@@ -79,14 +78,7 @@ class Batch {
     private readonly snapshot: Snapshot,
   ) {
     this.ledger = new BudgetLedger(workspace);
-    const { roster, policy } = snapshot;
-    this.context = {
-      now: workspace.now,
-      roster,
-      policy,
-      budgets: this.ledger.spent,
-      targetFingerprint: (target, operation) => targetFingerprint(policy, target, operation),
-    };
+    this.context = contextFor(snapshot, workspace.now, this.ledger);
   }
 
   async load(tasks: Task[]): Promise<void> {
@@ -128,16 +120,10 @@ class Batch {
     const content =
       this.revisions.findLast(({ proposalId }) => proposalId === proposal.id)?.content ??
       (await workspace.db.revision.findUnique({ where: { workspaceId_proposalId_number: key } }));
-    const fingerprint = await stagedFingerprint(workspace, proposal, content?.target ?? "");
+
     await this.ledger.open(snapshot.policy.rulesFor({ name: proposal.target, operation: proposal.revision.operation }));
-    try {
-      if (!content) throw new Error("The revision is missing");
-      this.bytesRead += bytesOf(content);
-      return { envelope: envelopeForRules(content), targetFingerprint: fingerprint };
-    } catch (error) {
-      log.error({ err: error, ...key }, "A stored revision cannot be read");
-      return null;
-    }
+    this.bytesRead += content ? bytesOf(content) : 0;
+    return storedFactsFor(workspace, proposal, content);
   }
 
   run(task: Task, stored: Context["stored"]): Answer {

@@ -16,7 +16,7 @@ export class BudgetLedger {
   private readonly accounts = new Map<string, Account>();
   private readonly entries: Prisma.ChargeCreateManyInput[] = [];
 
-  constructor(private readonly workspace: LockedWorkspace) {}
+  constructor(private readonly workspace: Pick<LockedWorkspace, "db" | "id" | "now">) {}
 
   readonly spent: Budgets = (rule) => {
     const { before, total } = this.account(rule);

@@ -56,6 +56,7 @@ const execution = z.object({
   finished_at: time.nullable(),
   receipt: z.object({ table: z.string(), id: z.string() }).nullable(),
   can_undo: z.boolean(),
+  undone_by: z.int().nullable(),
   resolution: object.nullable(),
 });
 

@@ -27,3 +27,7 @@ export function modeOf(folders: Folders, path: string): FolderMode {
   const own = folders.get(key) === "direct" ? undefined : folders.get(key);
   return own ?? inherited.findLast(Boolean) ?? folders.get("") ?? "propose";
 }
+
+export function whyLocked(folders: Folders, path: string): string | null {
+  return modeOf(folders, path) === "locked" ? `${path} is in a locked folder, which only people change.` : null;
+}

@@ -13,11 +13,15 @@ test.for([
 
 test.for([
   ["a\nb\n", "a\nB\n", "a\nβ\n", 2],
-  ["a\n", "a\nb\n", "a\nc\n", 2],
+  ["a\nz\n", "a\nb\nz\n", "a\nc\nz\n", 2],
   ["a\nb\nc\n", "a\n", "a\nb\nC\n", 3],
   ["a\nb\n", "a\nb", "a\nb\nc\n", 3],
 ])("edits that overlap in %j are a conflict", ([base, ours, theirs, line]) => {
   expect(merge(base, ours, theirs)).toEqual({ conflict: `both change line ${line}` });
+});
+
+test("two edits that each append are both made, in the order that they were applied", () => {
+  expect(merge("a\n", "a\nproposed\n", "a\nsaved\n")).toEqual({ text: "a\nsaved\nproposed\n" });
 });
 
 test("any edits on either side of an untouched line merge, byte for byte", () => {

@@ -37,7 +37,13 @@ export const anyPath = text
   })
   .refine((path) => new TextEncoder().encode(keyOf(path)).length <= LONGEST, "A path may be at most 1,000 bytes.");
 
-export const filePath = anyPath.refine((path) => path !== "", "Must name a file.");
+export const filePath = text
+  .refine(
+    (path) => !/[/\\]\.?$/.test(path.normalize("NFKC").trim()),
+    "This names a folder. Add the file's name after it.",
+  )
+  .pipe(anyPath)
+  .refine((path) => path !== "", "Must name a file.");
 
 /** The folders that a path lies in, from the top down. */
 export function foldersOf(path: string): string[] {

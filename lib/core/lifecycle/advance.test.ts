@@ -101,7 +101,7 @@ function run(first, settingsIndex, script, reached) {
   let oldRevision = stage(first);
   const context = () => ({
     now,
-    roster: { members, agents },
+    roster: { members, agents, tenures: new Map() },
     policy: { ...settings.policy, version },
     budgets: () => NOTHING_SPENT,
     targetFingerprint: agentFingerprint,

@@ -8,7 +8,7 @@ import { by, type Context, Draft } from "./draft";
 import { type Checked, checked, type Defer, defer, type Settle, type Start, settle, start } from "./execute";
 import type { Finish } from "./finish";
 import { finish } from "./finish";
-import { refuse, refuseForStatus, requireAccess, requireHash, requireOwnership } from "./guards";
+import { refuse, refuseForStatus, requireAccess, requireHash, requireOwnership, requireStatus } from "./guards";
 import type { Proposal } from "./proposal";
 import { type Report, report } from "./report";
 import type { Resend } from "./resend";
@@ -18,6 +18,9 @@ import { resolve } from "./resolve";
 import type { Restored } from "./restored";
 import { restored } from "./restored";
 import { type Revise, revise } from "./revise";
+import type { ChooseRows } from "./row-choices";
+import { chooseRows } from "./row-choices";
+import type { Status } from "./status";
 import { canMove } from "./status";
 import { markCallback } from "./waiting";
 
@@ -32,8 +35,9 @@ interface Comment {
   text: string;
 }
 
-export type Command =
+type Step =
   | Decide
+  | ChooseRows
   | Revise
   | Claim
   | Report
@@ -49,6 +53,11 @@ export type Command =
   | Settle
   | { type: "catch_up" };
 
+export type Command = Step & {
+  /** The status that the caller saw. With any other, someone else has acted first, and the command is refused. */
+  ifStatus?: Status | undefined;
+};
+
 /**
  * The whole lifecycle, as a pure function. What the draft records stands even beside a refusal:
  * a late approval is refused, and the expiry that it uncovered is kept.
@@ -58,6 +67,7 @@ export function advance(proposal: Proposal, actor: Actor, command: Command, cont
   // Catching up would call an approval expired, and so not run, when it may have run since the backup.
   if (command.type !== "restored" && !context.policy.isUnreadable) catchUp(draft);
   try {
+    requireStatus(draft.proposal, actor, command.ifStatus);
     run(draft, actor, command.type, command);
     return { draft, refusal: null };
   } catch (error) {
@@ -75,10 +85,11 @@ export function needsStoredFacts(proposal: Proposal, command: Command["type"], c
   return command === "settle" || needsReclassifying(proposal, context);
 }
 
-type Commands = { [One in Command as One["type"]]: One };
+type Commands = { [One in Step as One["type"]]: One };
 
 const HANDLERS: { [Type in keyof Commands]: (draft: Draft, actor: Actor, command: Commands[Type]) => void } = {
   decide,
+  choose_rows: chooseRows,
   revise,
   claim,
   report,

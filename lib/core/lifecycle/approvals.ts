@@ -18,13 +18,11 @@ export function countedToward<One extends Vote>(
   authority: Authority,
 ): One[] {
   return proposal.approvals.filter(
-    ({ by, generation }) =>
-      whyNotCounted(by, quorum, proposal, authority) === null &&
-      (by.type !== "agent" || authority.roster.agents.get(by.name)?.generation === generation),
+    ({ by, generation }) => whyNotCounted(by, quorum, proposal, authority, generation) === null,
   );
 }
 
-export function quorumsAreMet(proposal: Proposal, authority: Authority): boolean {
+export function quorumsAreMet(proposal: ApprovalState, authority: Authority): boolean {
   return proposal.policy.quorums.every(
     (quorum) => countedToward(quorum, proposal, authority).length >= quorum.required,
   );
@@ -38,9 +36,11 @@ export function standingApprovals(proposal: Proposal, authority: Authority): App
 /** Whether this person's approval would bring a pending proposal closer to running. */
 export function awaits(proposal: ApprovalState, email: string, authority: Authority): boolean {
   const person = { type: "user", email } as const;
+  // New rules approve nothing by themselves, so a quorum that they have made smaller waits for an approver to confirm.
+  const needsConfirming = quorumsAreMet(proposal, authority);
   return proposal.policy.quorums.some((quorum) => {
     const given = countedToward(quorum, proposal, authority);
     const isShort = given.length < quorum.required && !given.some(({ by }) => sameIdentity(by, person));
-    return isShort && whyNotCounted(person, quorum, proposal, authority) === null;
+    return (isShort || needsConfirming) && whyNotCounted(person, quorum, proposal, authority) === null;
   });
 }

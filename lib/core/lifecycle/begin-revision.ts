@@ -3,7 +3,7 @@ import type { Envelope } from "../envelope/envelope";
 import { priorityRank } from "../envelope/priority";
 import type { StagedRevision } from "../envelope/revision";
 import { recordLabel, titleOf } from "../envelope/title";
-import type { ClassificationData } from "../event-data";
+import type { ClassificationData, ProposalEventData } from "../event-data";
 import { LIMITS } from "../limits";
 import { statedRechecks } from "../policy/answerable";
 import type { Charge } from "../policy/budget";
@@ -17,16 +17,16 @@ import { kindIn } from "../targets/fingerprint";
 import { shorten, storable } from "../text";
 import { iso } from "../time";
 import { BY_SYSTEM, byRule, type Context, type Draft } from "./draft";
-import type { Proposal, RevisionHead } from "./proposal";
+import type { Decision, Proposal, RevisionHead } from "./proposal";
 
 type Lineage = Pick<RevisionHead, "number" | "edited" | "diffOutdated">;
 type Origin = Pick<Proposal, "agent" | "tenant" | "personOnly">;
 
 export function factsOf(
   envelope: Envelope,
-  { agent, tenant }: Origin,
+  { agent, tenant }: Pick<Origin, "agent" | "tenant">,
   { diffOutdated, isRead }: Pick<RevisionHead, "diffOutdated" | "isRead">,
-  { roster }: Context,
+  { roster }: Pick<Context, "roster">,
 ): Facts {
   const writesFiles = roster.agents.get(agent.name)?.scopes.includes("files:write") ?? false;
   return { envelope, agent: agent.name, tenant, isRead, diffOutdated, writesFiles };
@@ -132,9 +132,19 @@ export function applyOutcome(draft: Draft, charges: Charge[], outdated?: string)
   }
   const author = byRule(rules.map((rule) => rule.name).join(", "));
   pay(draft, charges);
-  draft.update({ decision: { verdict: "approve", reason, at: draft.context.now, by: author.actor, door: null } });
-  draft.move("approved", "proposal.approved", author, { reason });
+  markApproved(draft, { verdict: "approve", reason, at: draft.context.now, by: author.actor, door: null }, { reason });
   if (draft.proposal.policy.settledBy.length > 0) runUnlessManual(draft);
+}
+
+export function markApproved(draft: Draft, decision: Decision, data: ProposalEventData["proposal.approved"]): void {
+  const again = draft.proposal.wasApproved;
+  draft.update({ decision, wasApproved: true, isOverdue: false });
+  draft.move(
+    "approved",
+    "proposal.approved",
+    { actor: decision.by, door: decision.door },
+    { ...data, ...(again && { again }) },
+  );
 }
 
 /** Has the server execute an approved proposal, if its target is the server's and waits for no call. */

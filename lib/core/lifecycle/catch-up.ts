@@ -3,7 +3,7 @@ import { quorumsAreMet, standingApprovals } from "./approvals";
 import { turnBack } from "./begin-revision";
 import { BY_SYSTEM, type Context, type Draft } from "./draft";
 import { currentAttempt } from "./execution";
-import { isApprovedPlan, type Proposal, reminderAt, runsOnServer } from "./proposal";
+import { isApprovedPlan, overdueAt, type Proposal, reminderAt, runsOnServer } from "./proposal";
 import { awaitsCall, reclassify, whyRetargeted } from "./reclassify";
 import { canMove, isAwaitingExecution } from "./status";
 
@@ -20,6 +20,7 @@ export function catchUp(draft: Draft): void {
   escalate(draft);
   reopenOnShortfall(draft);
   remind(draft);
+  markOverdue(draft);
 }
 
 export function needsReclassifying(proposal: Proposal, { policy }: Pick<Context, "policy">): boolean {
@@ -41,7 +42,7 @@ function expire(draft: Draft): void {
   }
 }
 
-export function isRevoked({ agent }: Proposal, { roster }: Context): boolean {
+export function isRevoked({ agent }: Proposal, { roster }: Pick<Context, "roster">): boolean {
   return agent.generation !== null && roster.agents.get(agent.name)?.generation !== agent.generation;
 }
 
@@ -62,6 +63,21 @@ function applyNewSettings(draft: Draft): void {
   if (awaitsCall(draft.proposal.policy)) draft.schedule(null);
   turnBack(draft);
   expire(draft);
+  dropApprovalsNoLongerCounted(draft);
+}
+
+/** Or they would count again if later settings named their givers once more. */
+function dropApprovalsNoLongerCounted(draft: Draft): void {
+  const { status, approvals } = draft.proposal;
+  const standing = standingApprovals(draft.proposal, draft.context);
+  if (status !== "pending" || standing.length === approvals.length) return;
+  draft.update({ approvals: standing });
+  draft.record("proposal.approval_revoked", BY_SYSTEM, { reason: "Today's rules no longer name its giver." });
+}
+
+function markOverdue(draft: Draft): void {
+  const at = overdueAt(draft.proposal);
+  if (at !== null && at <= draft.context.now) draft.update({ isOverdue: true });
 }
 
 function escalate(draft: Draft): void {

@@ -1,14 +1,15 @@
-import { type Actor, identityOf, nameOf, sameIdentity } from "../actor";
+import { type Actor, generationOf, identityOf, nameOf, sameIdentity } from "../actor";
 import type { DecisionData } from "../event-data";
 import { whyForbidden } from "../permissions";
 import { whyCautious } from "../policy/caution";
 import { type Authority, whyNotCounted } from "../policy/quorum";
 import { quorumsAreMet, standingApprovals } from "./approvals";
-import { runUnlessManual } from "./begin-revision";
+import { markApproved, runUnlessManual } from "./begin-revision";
 import { by, type Draft } from "./draft";
 import { refuse, refuseForStatus, requireAccess, requireHash } from "./guards";
 import { keepWithPeople } from "./keep-with-people";
 import type { Decision, Proposal, Verdict } from "./proposal";
+import { requireRowChoices } from "./row-choices";
 import { canMove } from "./status";
 
 export interface Decide {
@@ -17,7 +18,9 @@ export interface Decide {
   hash: string;
   reason?: string | undefined;
   /** It was one of many, decided from the list. */
-  inBulk?: true;
+  inBulk?: boolean;
+  /** The digest of the decider's unticked rows, where the caller has made sure that this revision has none of them. */
+  rowChoices?: string | undefined;
 }
 
 /** Any Editor may stop a proposal. Approving, and any decision by an agent, takes a place in a quorum. */
@@ -36,20 +39,26 @@ export function whyCannotDecide(
   return reasons.includes(null) ? null : (reasons[0] ?? null);
 }
 
-export function decide(draft: Draft, actor: Actor, { verdict, hash, reason, inBulk }: Decide): void {
+export function whyNotInBulk({ restoredFrom, policy, revision }: Proposal): string | null {
+  const caution = restoredFrom
+    ? "It was restored from a backup, and may have run."
+    : whyCautious({ risk: policy.risk, reversible: revision.reversible });
+  return caution && `${caution} Approve it from its card.`;
+}
+
+export function decide(draft: Draft, actor: Actor, { verdict, hash, reason, inBulk, rowChoices }: Decide): void {
   const { proposal, context } = draft;
   requireAccess(actor, "decide", proposal);
   const why = whyCannotDecide(actor, verdict, proposal, context);
   if (why) throw refuse(proposal, "forbidden", why);
   requireHash(proposal, hash);
 
-  const caution =
-    inBulk &&
-    verdict === "approve" &&
-    (proposal.restoredFrom
-      ? "It was restored from a backup, and may have run."
-      : whyCautious({ ...proposal.policy, ...proposal.revision }));
-  if (caution) throw refuse(proposal, "forbidden", `${caution} Approve it from its card.`);
+  const caution = inBulk && verdict === "approve" && whyNotInBulk(proposal);
+  if (caution) throw refuse(proposal, "forbidden", caution);
+  if (verdict === "approve" && proposal.status === "pending") requireRowChoices(proposal, actor, rowChoices);
+  if (verdict === "request_changes" && proposal.follows?.as === "undo") {
+    throw refuse(proposal, "forbidden", "Nobody can change an undo. Leave rows out, or reject it.");
+  }
 
   const decision: Decision = {
     verdict,
@@ -86,13 +95,12 @@ function approve(draft: Draft, actor: Actor, decision: Decision, data: DecisionD
   const repeated = standing.some(isOwn);
   // Repeating an approval still completes a quorum that the settings have since made smaller.
   if (repeated && !quorumsAreMet(proposal, context)) return;
-  const generation = actor.type === "agent" ? (context.roster.agents.get(actor.name)?.generation ?? null) : null;
+  const generation = generationOf(decision.by, context.roster);
   draft.update({ approvals: repeated ? standing : [...standing, { ...decision, generation }] });
 
   if (quorumsAreMet(draft.proposal, context)) {
     const approvers = draft.proposal.approvals.map((approval) => nameOf(approval.by));
-    draft.update({ decision });
-    draft.move("approved", "proposal.approved", by(actor), { ...data, approvers });
+    markApproved(draft, decision, { ...data, approvers });
     runUnlessManual(draft);
   } else {
     draft.update({ decision: null });

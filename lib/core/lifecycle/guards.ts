@@ -3,6 +3,7 @@ import { type Permission, whyForbidden } from "../permissions";
 import { Refusal, type RefusalCode } from "../refusal";
 import { iso } from "../time";
 import type { Proposal } from "./proposal";
+import type { Status } from "./status";
 import { canSee, isOwner } from "./visibility";
 
 export function refuse(proposal: Proposal, code: RefusalCode, message: string): Refusal {
@@ -30,8 +31,13 @@ export function requireOwnership(actor: Actor, permission: Permission, proposal:
 
 export function requireHash(proposal: Proposal, hash: string): void {
   if (hash === proposal.revision.hash) return;
-  const message = `That is not the hash of the current revision (${proposal.revision.number}). Read the proposal again.`;
+  const message = `This proposal has been revised since it was read, and is now at revision ${proposal.revision.number}. Read it again.`;
   throw refuse(proposal, "hash_mismatch", message);
+}
+
+export function requireStatus(proposal: Proposal, actor: Actor, seen: Status | undefined): void {
+  if (seen === undefined || seen === proposal.status) return;
+  throw canSee(actor, proposal) ? refuseForStatus(proposal) : noSuchProposal();
 }
 
 /** The refusal for a move that the status forbids. It tells the loser of a race who won. */

@@ -5,7 +5,7 @@ import type { Classification } from "../policy/classify";
 import type { Recheck } from "../policy/rule";
 import { AGENT_KIND } from "../targets/fingerprint";
 import { PLAN_TARGET } from "../targets/staging";
-import { DAY } from "../time";
+import { DAY, MINUTE } from "../time";
 import type { Execution } from "./execution";
 import { currentAttempt } from "./execution";
 import type { Finding } from "./finding";
@@ -23,7 +23,7 @@ export interface Decision {
 }
 
 export interface Approval extends Decision {
-  /** For a reviewing agent, which of its keys' generations gave it. */
+  /** Of its giver's access at the time. See `generationOf`. */
   generation: number | null;
 }
 
@@ -96,6 +96,12 @@ export interface Proposal extends Binding {
   /** Of the rows that made it stale. */
   driftHash: string | null;
   comments: number;
+  /** By reviewer, a digest of the rows that they have unticked. The rows themselves are stored apart. */
+  rowChoices?: Record<string, string>;
+  /** On any revision, so that statistics count it once. */
+  wasApproved?: true;
+  /** It is approved, and nobody has come to run it in the time that an agent takes. */
+  isOverdue?: boolean;
   /** The time of the backup that it was last restored from while open. */
   restoredFrom?: number;
 }
@@ -114,6 +120,15 @@ export function reminderAt({ expiresAt, revision }: Proposal): number {
   return expiresAt - Math.floor(Math.min(DAY, (expiresAt - revision.createdAt) / 4));
 }
 
+const TIME_TO_CLAIM = 5 * MINUTE;
+
+/** When an approved proposal that waits for someone to run it starts to need attention. Null if it does not wait so. */
+export function overdueAt(proposal: Proposal): number | null {
+  const { status, execution, decision, isOverdue } = proposal;
+  const isWaiting = status === "approved" && !execution.next && !isOverdue && !isApprovedPlan(proposal);
+  return isWaiting ? (decision?.at ?? 0) + TIME_TO_CLAIM : null;
+}
+
 /** When time alone will next change the proposal. */
 export function dueAt(proposal: Proposal): number | null {
   switch (proposal.status) {
@@ -125,7 +140,7 @@ export function dueAt(proposal: Proposal): number | null {
     }
     case "needs_revision":
     case "approved":
-      return isApprovedPlan(proposal) ? null : proposal.expiresAt;
+      return isApprovedPlan(proposal) ? null : Math.min(proposal.expiresAt, overdueAt(proposal) ?? proposal.expiresAt);
     case "executing":
       return runsOnServer(proposal) ? null : (currentAttempt(proposal)?.leaseUntil ?? null);
     case "unknown":

@@ -17,9 +17,16 @@ export interface Revise {
   diffOutdated: boolean;
   /** How many rows a reviewer left out. That is no edit, since it adds nothing of their own. */
   leftOut?: number;
+  putBack?: number;
 }
 
-export function revise(draft: Draft, actor: Actor, { hash, staged, changed, diffOutdated, leftOut }: Revise): void {
+export const KEY_WAS_REVOKED = "The agent's key was revoked, so this proposal cannot be revised.";
+
+export function revise(
+  draft: Draft,
+  actor: Actor,
+  { hash, staged, changed, diffOutdated, leftOut, putBack }: Revise,
+): void {
   const { proposal, context } = draft;
   requireOwnership(actor, "revise", proposal);
   requireHash(proposal, hash);
@@ -30,7 +37,7 @@ export function revise(draft: Draft, actor: Actor, { hash, staged, changed, diff
   const generation =
     proposal.agent.generation === null ? null : context.roster.agents.get(proposal.agent.name)?.generation;
   if (generation === undefined || (actor.type !== "agent" && generation !== proposal.agent.generation)) {
-    throw refuse(proposal, "stale", "The agent's key was revoked, so this proposal cannot be revised.");
+    throw refuse(proposal, "stale", KEY_WAS_REVOKED);
   }
 
   const editor = changed && actor.type === "user" ? actor.email : null;
@@ -59,6 +66,7 @@ export function revise(draft: Draft, actor: Actor, { hash, staged, changed, diff
     operation: state.revision.operation,
     ...(previous.operation !== state.revision.operation && { previous_operation: previous.operation }),
     ...(leftOut && { left_out: leftOut }),
+    ...(putBack && { put_back: putBack }),
   };
   draft.record("proposal.revised", by(actor), { ...data, ...describePolicy(draft.proposal) });
   applyOutcome(draft, charges, staged.outdated);

@@ -9,7 +9,7 @@ import { by, type Context, Draft } from "./draft";
 import { NOT_STARTED, successOf } from "./execution";
 import { requireOwnership } from "./guards";
 import { personOnlyBecause } from "./keep-with-people";
-import type { Proposal } from "./proposal";
+import type { Follows, Proposal } from "./proposal";
 import { TURNED_DOWN } from "./status";
 import { markCallback } from "./waiting";
 
@@ -20,6 +20,11 @@ const CAUSES = {
   possible_duplicate: (id: number) => `It repeats #${id}`,
   undo: (id: number) => `It undoes #${id}`,
 };
+
+/** Why no rule may approve a new proposal, if it follows another. */
+export function personOnlyFor(follows: Follows | null): string | null {
+  return follows && personOnlyBecause(CAUSES[follows.as](follows.id));
+}
 
 export interface Submission {
   staged: StagedRevision;
@@ -89,7 +94,7 @@ export function open(
   const follows = undoes ? { id: undoes.id, as: "undo" as const } : linkTo(earlier, key, context.now);
   const origin = {
     ...partiesOf(actor, undoes, context),
-    personOnly: follows && personOnlyBecause(CAUSES[follows.as](follows.id)),
+    personOnly: personOnlyFor(follows),
   };
   const { state, charges } = beginRevision(staged, { number: 1, edited: false, diffOutdated: false }, origin, context);
   const { name: target, operation } = staged.envelope.target_system;

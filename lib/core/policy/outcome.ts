@@ -6,10 +6,14 @@ export function strictness(outcome: Outcome): number {
   return OUTCOMES.indexOf(outcome);
 }
 
-const RISKS = ["low", "review", "sensitive", "blocked"] as const;
+const RANKS = new Map([
+  ["low", 0],
+  ["review", 1],
+  ["sensitive", 3],
+  ["blocked", 4],
+]);
 
-/** A custom risk word ranks with `review`. */
+/** A custom risk word may mean anything, "critical" included, so it ranks above `review`. */
 export function riskRank(risk: string): number {
-  const known: readonly string[] = RISKS;
-  return known.indexOf(known.includes(risk) ? risk : "review");
+  return RANKS.get(risk) ?? 2;
 }

@@ -1,4 +1,5 @@
-import type { Identity, Roster } from "../actor";
+import type { Identity, Role, Roster } from "../actor";
+import { generationOf, roleHeldSince } from "../actor";
 import { roleMay } from "../permissions";
 import type { Policy, Rule } from "./rule";
 
@@ -53,17 +54,29 @@ export interface Authority {
   policy: Policy;
 }
 
-/** Says why someone's approval does not count toward a quorum, or null when it does. */
-export function whyNotCounted(who: Identity, quorum: Quorum, parties: Parties, authority: Authority): string | null {
+/**
+ * Says why someone's approval does not count toward a quorum, or null when it does. `generation` is that of an
+ * approval that they have given; without it, this is about one that they would give now.
+ */
+export function whyNotCounted(
+  who: Identity,
+  quorum: Quorum,
+  parties: Parties,
+  authority: Authority,
+  generation = generationOf(who, authority.roster),
+): string | null {
   const approvers = approversOf(quorum);
   const notNamed = `This needs approval from ${describeApprovers(approvers)}.`;
   if (who.type === "agent") {
+    if (generation !== generationOf(who, authority.roster)) return "Its key has since been revoked.";
     return (
       whyAgentIsBarred(who.name, parties, authority.roster) ??
       (approvers.includes(`agent:${who.name}`) ? null : notNamed)
     );
   }
-  if (who.type !== "user" || !approvers.some((approver) => names(approver, who.email, authority))) return notNamed;
+  if (who.type !== "user") return notNamed;
+  const role = roleHeldSince(who.email, generation ?? 0, authority.roster);
+  if (!approvers.some((approver) => names(approver, who.email, role, authority.policy))) return notNamed;
   if (!quorum.independent) return null;
   if (parties.editors.includes(who.email)) return "You edited this proposal, so someone else must approve it.";
   if (parties.principal?.toLowerCase() === who.email) {
@@ -72,8 +85,7 @@ export function whyNotCounted(who: Identity, quorum: Quorum, parties: Parties, a
   return null;
 }
 
-export function names(approver: string, email: string, { roster, policy }: Authority): boolean {
-  const role = roster.members.get(email);
+export function names(approver: string, email: string, role: Role | undefined, policy: Policy): boolean {
   if (!role || !roleMay(role, "decide")) return false;
   if (approver === ANY_EDITOR || approver === `role:${role}` || approver === email) return true;
   return policy.groups.get(approver)?.includes(email) ?? false;

@@ -72,7 +72,10 @@ function globs(patterns: string[] | undefined): (value: string) => boolean {
 }
 
 /** A stored expression that today's compiler refuses cannot be evaluated, which never allows. */
-function compileStored<Value>(compile: (source: string) => Expression<Value>, source: string): Expression<Value> {
+export function compileStored<Value>(
+  compile: (source: string) => Expression<Value>,
+  source: string,
+): Expression<Value> {
   try {
     return compile(source);
   } catch (error) {
@@ -126,8 +129,8 @@ function strictest(one: Answer, other: Answer): Answer {
 export function unmeetableRules(policy: Policy, roster: Roster): string[] {
   return policy.rules.flatMap(({ name, outcome, approvers, approvals }) => {
     if (outcome !== "require_approval" && outcome !== "escalate") return [];
-    const people = [...roster.members.keys()].filter((email) =>
-      approvers.some((approver) => names(approver, email, { roster, policy })),
+    const people = [...roster.members].filter(([email, role]) =>
+      approvers.some((approver) => names(approver, email, role, policy)),
     );
     const agents = [...roster.agents].filter(
       ([agent, { scopes }]) => scopes.includes("review") && approvers.includes(`agent:${agent}`),

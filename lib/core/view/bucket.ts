@@ -28,7 +28,7 @@ export interface Bucket {
 function needsAttention(proposal: Proposal): boolean {
   const { status, execution } = proposal;
   if (status === "approved")
-    return !isApprovedPlan(proposal) && (execution.next === null || blockOn(proposal) !== null);
+    return execution.next ? blockOn(proposal) !== null : !isApprovedPlan(proposal) && Boolean(proposal.isOverdue);
   return status === "unknown" || status === "stale" || status === "failed" || status === "expired";
 }
 

@@ -3,6 +3,7 @@ import type { Plan } from "../envelope/plan";
 import type { AuditEvent } from "../event";
 import type { JsonObject } from "../json/value";
 import type { KindTraits } from "../targets/traits";
+import type { ChangeComparison } from "./compare-changes";
 import type { ProposalView } from "./detail";
 import type { ProposalSummary } from "./summary";
 
@@ -12,6 +13,8 @@ export type Stated = Pick<
   "actor" | "goal" | "reason" | "confidence" | "priority" | "source_evidence" | "rollback" | "log_destination"
 > &
   Pick<Envelope, "summary" | "affected_record" | "policy_decision" | "approval" | "risk_class">;
+
+export type Mention = Pick<ProposalSummary, "id" | "status" | "title">;
 
 /** All that the browser needs to show one proposal to one person. */
 export interface Card {
@@ -24,7 +27,23 @@ export interface Card {
   /** The envelope's `plan`, if it has the shape of one. */
   plan: Plan | null;
   /** The proposal that this one would withdraw. */
-  withdraws: Pick<ProposalSummary, "id" | "status" | "title"> | null;
+  withdraws: Mention | null;
+  /** The latest proposal to undo this one, unless that was turned down. */
+  undoneBy: Mention | null;
+  /** Why an executed proposal cannot be undone now; null when it can, or has not run. */
+  cannotUndo: string | null;
+  /** Why a renewal or an edit would be refused, whatever it held. */
+  cannotRevise: string | null;
+  /** What an edit starts from. After a rebase, that is no longer the envelope's action. */
+  editableAction: JsonObject | null;
+  rows: {
+    /** The rows that this person has unticked, by name. */
+    unticked: string[];
+    /** Why they cannot tick or untick any now. */
+    lockedBecause: string | null;
+    /** The rows that reviewers have left out of this revision. */
+    leftOut: string[];
+  };
   timeline: AuditEvent[];
   /** Why this person cannot approve, or act at all; null when they can. */
   cannotApprove: string | null;
@@ -32,10 +51,10 @@ export interface Card {
   hasApproved: boolean;
   /** This person has not had this revision on screen, and a later one may be compared with it. */
   isUnseen: boolean;
-  /** Other proposals for the same record that are open, or were rejected lately. */
-  related: Pick<ProposalSummary, "id" | "status" | "title">[];
+  /** Other proposals for the same record or action that are open, or were rejected lately. */
+  related: (Mention & { shares: "record" | "action" })[];
   /** The revision to compare with: the one this person last saw, or else the one before this. */
-  earlier: { revision: number; seen: boolean; envelope: JsonObject } | null;
+  earlier: { revision: number; seen: boolean; envelope: JsonObject; changes: ChangeComparison | null } | null;
 }
 
 /** Whether anyone is at the other end. */

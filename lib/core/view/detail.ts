@@ -19,7 +19,7 @@ export function shownAttempt(proposal: Proposal): Attempt | undefined {
   return successOf(proposal) ?? currentAttempt(proposal);
 }
 
-export function executionOf(proposal: Proposal, attempt: Attempt) {
+export function executionOf(proposal: Proposal, attempt: Attempt, undoneBy: number | null) {
   const { report, resolution } = attempt;
   const ending = report?.outcome === "succeeded" ? report : (resolution ?? report);
   return {
@@ -30,7 +30,8 @@ export function executionOf(proposal: Proposal, attempt: Attempt) {
     lease_expires_at: iso(attempt.leaseUntil),
     finished_at: ending ? iso(ending.at) : null,
     receipt: attempt.receipt ?? null,
-    can_undo: attempt.writtenHash !== undefined,
+    can_undo: attempt.writtenHash !== undefined && undoneBy === null,
+    undone_by: undoneBy,
     resolution: resolution && { ...resolution, at: iso(resolution.at) },
   };
 }

@@ -18,7 +18,7 @@ export const DIMENSIONS = ["goal", "agent", "rule"] as const;
 export type Dimension = (typeof DIMENSIONS)[number];
 
 /** Counts by measure, and under keys such as `t42` a histogram of times to a decision. */
-export type Counts = Partial<Record<Measure | "routine" | `t${number}`, number>>;
+export type Counts = Partial<Record<Measure | "routine" | "revoked" | `t${number}`, number>>;
 
 /** Each bucket is 4% wider than the last, so a percentile is within 2%. */
 const GROWTH = 1.04;

@@ -1,5 +1,3 @@
-import type { Status } from "../lifecycle/status";
-
 export const VIEW_NAMES = ["waiting", "open", "attention", "history"] as const;
 export type ViewName = (typeof VIEW_NAMES)[number];
 
@@ -13,12 +11,4 @@ export interface Overview {
   facets: Record<"agent" | "target" | "risk", string[]>;
 }
 
-export const BULK_MOVES = ["approve", "reject", "renew", "withdraw"] as const;
-export type BulkMove = (typeof BULK_MOVES)[number];
-
-export interface BulkResult {
-  id: number;
-  /** Null when the move was made. */
-  refusal: string | null;
-  status: Status | null;
-}
+export const SAMPLE_WORKSPACE = "sample";

@@ -6,7 +6,7 @@ import { settingsOfFormat1 } from "./settings-of-format-1";
 interface Proposal1 {
   status: string;
   note: string | null;
-  decision: { reason: string | null } | null;
+  decision: { verdict: string; reason: string | null } | null;
   revision: { number: number; executor: string; target: string };
   attempts: { revision: number; isReceived?: true }[];
   tries: number;
@@ -30,10 +30,19 @@ export const FROM_FORMAT_1 = {
       ...rest,
       revision: { ...revision, kind, isRead: kind !== "agent" && kind !== "http" },
       execution: { attempts, tries, next: nextStepOf(old) },
+      ...(old.decision?.verdict === "approve" && { wasApproved: true }),
+      // Its bucket says so: format 1 asked for attention from the moment of approval.
+      ...(old.status === "approved" && { isOverdue: true }),
     };
   },
 
   bucket: ({ ballot, ...rest }: { ballot: unknown }) => ({ ...rest, approvalState: ballot }),
+
+  /** Left-out rows had only their keys as the database spells them, which will do for a name. */
+  "sql plan": (plan: { table: string; leftOut: string[] }) => ({
+    ...plan,
+    leftOut: plan.leftOut.map((key) => ({ key, name: `${plan.table} ${JSON.parse(key).join(", ")}` })),
+  }),
 
   settings: ({ text }: { text: string }) => ({ parsed: stringifyJson(settingsOfFormat1(text)) }),
 };

@@ -9,7 +9,8 @@ import { chunksOf, quoted, serverIsRunning } from "./raw-database";
 const SCHEMA_LOCK = "SELECT pg_advisory_xact_lock(hashtext('countersign migrations'))";
 const ROWS_AT_ONCE = 1_000;
 const MARK = "'Countersign'";
-const TABLES = "SELECT relname FROM pg_class WHERE relkind = 'r' AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())";
+const TABLES =
+  "SELECT relname FROM pg_class WHERE relkind = 'r' AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())";
 
 export async function rawPostgresql(url: string): Promise<RawDatabase> {
   const client = await connectTo({ connectionString: named(url, "countersign-maintenance") });
@@ -96,7 +97,8 @@ export async function rawPostgresql(url: string): Promise<RawDatabase> {
     execute: async (script) => void (await client.query(script)),
     select: async (statement) => (await client.query(statement)).rows,
     tables: async () => (await rowsOf(TABLES)).flat().map(String),
-    markedTables: async () => (await rowsOf(`${TABLES} AND obj_description(oid, 'pg_class') = ${MARK}`)).flat().map(String),
+    markedTables: async () =>
+      (await rowsOf(`${TABLES} AND obj_description(oid, 'pg_class') = ${MARK}`)).flat().map(String),
     async mark(tables) {
       await client.query(tables.map((table) => `COMMENT ON TABLE ${quoted(table)} IS ${MARK};`).join(""));
     },

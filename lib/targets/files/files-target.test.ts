@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { readCard } from "../../inbox/card";
 import { executeProposal } from "../../proposals/execute";
 import { editFile, proposeFileEdit, restoreFile } from "../../proposals/files";
 import { undoProposal } from "../../proposals/undo";
@@ -190,4 +191,29 @@ test("bad edits are refused by name, and an Editor never overwrites a version un
   expect(await refusal(files.put("a.md", "c", 1))).toMatchObject({ code: "conflict" });
   await restoreFile(world.store, world.editor, { path: "a.md", version: 1, base_version: 2 });
   expect(await files.read("a.md")).toMatchObject({ text: "a", version: 3 });
+});
+
+test("two edits that each append are rebased, and an edit then starts from the rebased text", async ({
+  world,
+  files,
+}) => {
+  await files.put("log.md", "start\n");
+  const second = await files.propose("log.md", "start\nsecond\n", 1);
+  await files.accept(files.propose("log.md", "start\nfirst\n", 1));
+  const rebased = await world.revise(second, undefined, world.editor);
+  expect(rebased.changes).toMatchObject([{ after: "start\nfirst\nsecond\n" }]);
+  const { editableAction } = JSON.parse(await readCard(world.store, world.editor, rebased.id));
+  expect(JSON.stringify(editableAction)).toContain(JSON.stringify("start\nfirst\nsecond\n"));
+});
+
+test("saving a file unchanged makes no version and stales nothing, and a folder's name is no file", async ({
+  world,
+  files,
+}) => {
+  await files.put("a.md", "one\n");
+  const waiting = await files.propose("a.md", "two\n", 1);
+  await files.put("a.md", "one\n", 1);
+  expect([await files.read("a.md"), await world.get(waiting)]).toMatchObject([{ version: 1 }, { status: "pending" }]);
+  expect((await refusal(files.put("reports/", "text"))).code).toBe("invalid");
+  expect(await files.paths()).toEqual(["a.md"]);
 });

@@ -2,9 +2,9 @@ import type { FileChange } from "../../core/envelope/changes";
 import { parseInput } from "../../core/fields";
 import type { FileEdit } from "../../core/files/edits";
 import { editsIn, fileEdit } from "../../core/files/edits";
-import { modeOf } from "../../core/files/folders";
+import { whyLocked } from "../../core/files/folders";
 import { merge } from "../../core/files/merge";
-import type { Json } from "../../core/json/value";
+import type { Json, JsonObject } from "../../core/json/value";
 import { whyStale } from "../../core/lifecycle/execute";
 import type { Finding } from "../../core/lifecycle/finding";
 import { RECORD_UNCHANGED } from "../../core/lifecycle/rechecks";
@@ -60,6 +60,11 @@ export class FilesTarget implements InsideTarget {
     return this.stageEdits(await Promise.all(inverse), { title, rebase: true });
   }
 
+  actionOf(sealed: string): JsonObject {
+    const [first, ...others] = readPlan(sealed);
+    return first && others.length === 0 ? first : { files: readPlan(sealed) };
+  }
+
   async recheck(sealed: string) {
     return { finding: await this.compare(this.store.read, readPlan(sealed)), drift: [] };
   }
@@ -75,6 +80,7 @@ export class FilesTarget implements InsideTarget {
       files.push(await writeFile(workspace, edit, { actor: run.author, door: null, proposal: run.proposal }));
     return {
       findings: [finding],
+      changedFiles: files.filter(({ version }, index) => version !== plan[index]?.base_version).map(({ path }) => path),
       ending: { outcome: "succeeded", result: { files }, written: files.map(({ version }) => version) },
     };
   }
@@ -141,9 +147,7 @@ export class FilesTarget implements InsideTarget {
   }
 
   private whyLocked(path: string): string | null {
-    return modeOf(this.snapshot.policy.folders, path) === "locked"
-      ? `${path} is in a locked folder, which only people change.`
-      : null;
+    return whyLocked(this.snapshot.policy.folders, path);
   }
 
   private async compare(db: Db, plan: Plan): Promise<Finding> {

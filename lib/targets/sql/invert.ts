@@ -3,6 +3,7 @@ import type { Staging } from "../../core/targets/staging";
 import { plural } from "../../core/text";
 import type { Session } from "./connection";
 import type { Cells } from "./dialect";
+import type { LeftOutRow } from "./plan";
 import { inScope, MOVED, type Plan, type PlannedRow, stagingOf } from "./plan";
 import { Table } from "./table";
 
@@ -14,11 +15,11 @@ export async function invert(
   done: Plan,
   written: Cells[],
   title: string,
-  leftOut: string[],
+  leftOut: LeftOutRow[],
 ): Promise<Staging> {
   if (session.address !== done.address) throw new Refusal("stale", `It cannot be undone. ${MOVED}`);
   const table = await Table.open(session, done.table);
-  const omitted = new Set(leftOut);
+  const omitted = new Set(leftOut.map(({ key }) => key));
   const applied = done.rows
     .map(({ before, set }, index) => ({ before, wrote: { ...set, ...written[index] } }))
     .map((row) => ({ ...row, image: { ...row.before, ...row.wrote } }))

@@ -31,9 +31,15 @@ export interface Plan {
   /** Columns set from late arguments, with the argument's name. */
   late: Record<string, string>;
   rows: PlannedRow[];
-  /** The keys of the rows, in step with them, and of those that a reviewer left out. */
+  /** The keys of the rows, in step with them. */
   keys: string[];
-  leftOut: string[];
+  leftOut: LeftOutRow[];
+}
+
+export interface LeftOutRow {
+  key: string;
+  /** As the card showed it. */
+  name: string;
 }
 
 export const { read: readPlan, write: sealPlan } = storedJson<Plan>("sql plan");

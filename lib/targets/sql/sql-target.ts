@@ -5,6 +5,7 @@ import type { Recheck } from "../../core/policy/rule";
 import { Refusal, refuseField } from "../../core/refusal";
 import type { Staging } from "../../core/targets/staging";
 import { SECOND } from "../../core/time";
+import { nameOfRow } from "../../core/view/rows";
 import type { TargetContext } from "../kind";
 import type { Applied, OutsideTarget, Run, Subject } from "../target";
 import { castLateArguments, commit, unchangedFinding } from "./commit";
@@ -61,7 +62,9 @@ export class SqlTarget implements OutsideTarget {
   leaveOut(staging: Staging, positions: ReadonlySet<number>): Staging {
     const { rows, keys, leftOut, ...plan } = readPlan(staging.sealed);
     const stays = (_item: unknown, position: number) => !positions.has(position);
-    const gone = keys.filter((_key, position) => positions.has(position));
+    const gone = staging.changes.flatMap((change, position) =>
+      change.kind === "row" && positions.has(position) ? { key: keys[position] ?? "", name: nameOfRow(change) } : [],
+    );
     const narrowed: Plan = {
       ...plan,
       rows: rows.filter(stays),
@@ -74,6 +77,15 @@ export class SqlTarget implements OutsideTarget {
       changes: staging.changes.filter(stays),
       sealed: sealPlan(narrowed),
     };
+  }
+
+  leftOut(sealed: string): string[] {
+    return leftOutOf(sealed).map(({ name }) => name);
+  }
+
+  putBack(sealed: string, names: ReadonlySet<string>): string {
+    const plan = readPlan(sealed);
+    return sealPlan({ ...plan, leftOut: plan.leftOut.filter(({ name }) => !names.has(name)) });
   }
 
   async recheck(sealed: string) {

@@ -8,6 +8,7 @@ import { plural } from "../../core/text";
 import type { Subject } from "../target";
 import type { Session } from "./connection";
 import type { Cells, Sql } from "./dialect";
+import type { LeftOutRow } from "./plan";
 import { inScope, type PlannedRow, stagingOf } from "./plan";
 import { readContext } from "./queries";
 import type { SqlCapability, ValueSource } from "./settings";
@@ -107,7 +108,7 @@ export async function stage(
   session: Session,
   capability: SqlCapability,
   asked: Subject,
-  leftOut: string[],
+  leftOut: LeftOutRow[],
 ): Promise<Staging> {
   const { operation, summary, late_args: lateTypes } = capability;
   const title =
@@ -133,7 +134,7 @@ export async function stage(
   const written = [...Object.keys(set), ...now, ...Object.keys(late)];
   if (operation !== "delete" && written.length === 0) throw refuseField("action", "These arguments set no column.");
 
-  const omitted = new Set(leftOut);
+  const omitted = new Set(leftOut.map(({ key }) => key));
   const rows: PlannedRow[] =
     operation === "insert"
       ? [{ before: null, set: { ...set, ...scope } }]

@@ -44,7 +44,7 @@ export async function readVersion(db: Db, workspaceId: number, path: string, ver
   return String(JSON.parse(text));
 }
 
-/** Makes the next version of a file. The caller has checked the edit's base under the same lock. */
+/** Makes the next version of a file, unless its text is the same. The caller has checked the edit's base under the same lock. */
 export async function writeFile(
   workspace: LockedWorkspace,
   edit: FileEdit,
@@ -59,6 +59,7 @@ export async function writeFile(
   // Kept beside the log, so an export with content holds every version.
   const content = edit.text === null ? null : canonicalJson(edit.text);
   const hash = content && sha256(content);
+  if (last && hash && last.hash === hash) return { path, version: last.version };
   if (content && hash) workspace.keep({ hash, text: content });
   const type = edit.text === null ? "file.deleted" : edit.base_version ? "file.edited" : "file.created";
   workspace.log({ type, ...author, data: { path, version, ...(hash && { content_hash: hash }) } });

@@ -1,3 +1,4 @@
+import { LivePage } from "@/components/data/live-page";
 import { Files } from "@/components/files/files";
 import { Empty, Page } from "@/components/ui/page";
 import { attempt } from "@/lib/api/browser";
@@ -12,6 +13,7 @@ export default async function FilesPage(props: WorkspaceProps & QueryProps) {
   const screen = await attempt(async () => filesScreen(store, person, await props.searchParams));
   return (
     <Page title="Files" wide>
+      <LivePage />
       {screen.ok ? (
         <Files screen={screen.value} actions={bindActions(slug, { edit, restore })} />
       ) : (

@@ -3,22 +3,23 @@
 import { asMember } from "@/lib/api/browser";
 import type { Person } from "@/lib/core/actor";
 import { parseJson } from "@/lib/core/json/parse";
+import { moveInBulk } from "@/lib/inbox/bulk";
 import { recordRevisionView } from "@/lib/inbox/revision-views";
-import { moveInBulk } from "@/lib/proposals/bulk";
 import { commentOnProposal } from "@/lib/proposals/comment";
 import { decideProposal } from "@/lib/proposals/decide";
 import { executeProposal } from "@/lib/proposals/execute";
 import { recheckProposal } from "@/lib/proposals/recheck";
 import { resolveProposal } from "@/lib/proposals/resolve";
 import { reviseProposal } from "@/lib/proposals/revise";
+import type { Decided } from "@/lib/proposals/revise-and-approve";
 import { reviseAndApprove } from "@/lib/proposals/revise-and-approve";
+import { chooseProposalRows } from "@/lib/proposals/row-choices";
 import { undoProposal } from "@/lib/proposals/undo";
 import { withdrawProposal } from "@/lib/proposals/withdraw";
 import type { Store } from "@/lib/store/store";
-import type { Loaded } from "@/lib/workspace/loaded";
 
 type Input = { id: number } & Record<string, unknown>;
-type Verb = (store: Store, person: Person, id: number, input: object) => Promise<Loaded & { notApproved?: string }>;
+type Verb = (store: Store, person: Person, id: number, input: object) => Promise<Decided>;
 
 function onProposal(workspace: string, verb: Verb, input: Input) {
   const call = async (store: Store, person: Person, { id, ...fields }: Input) => {
@@ -43,6 +44,10 @@ export async function revise(
       envelope: envelope && parseJson(envelope),
     });
   return onProposal(workspace, verb, input);
+}
+
+export async function chooseRows(workspace: string, input: Input) {
+  return onProposal(workspace, chooseProposalRows, input);
 }
 
 export async function resolve(workspace: string, input: Input) {

@@ -1,4 +1,5 @@
 import { RecordLog } from "@/components/audit/record-log";
+import { LivePage } from "@/components/data/live-page";
 import { Empty, Page } from "@/components/ui/page";
 import { attempt } from "@/lib/api/browser";
 import { recordActivity } from "@/lib/reports/record-activity";
@@ -11,6 +12,7 @@ export default async function RecordPage(props: WorkspaceProps & QueryProps) {
   const activity = await attempt(async () => recordActivity(store, person, await props.searchParams));
   return (
     <Page title="Record activity">
+      <LivePage />
       {activity.ok ? <RecordLog activity={activity.value} /> : <Empty title={activity.message} />}
     </Page>
   );

@@ -45,12 +45,30 @@ test.each([
     true,
   ],
   ["action.missing > 1 || true", "{}", true],
+  ['action.s.lowerAscii() == "k"', '{"s": "\u212a"}', false],
+  ['action.s.upperAscii() == "SS"', '{"s": "ß"}', false],
+  ['timestamp(action.t) > timestamp("2030-01-01T00:00:00.123Z")', '{"t": "2030-01-01T00:00:00.123456+00:00"}', true],
+  ['action.c in {"usd": 1}', '{"c": "usd"}', true],
+  ['action.c in {"usd": 1}', '{"c": "eur"}', false],
+  ['size(action.s) == 2 && action.s.substring(1) == "b" && action.s.substring(0, 1) == "😀"', '{"s": "😀b"}', true],
 ])("%s on %s is %s", (source, action, expected) => {
   expect(evaluate(source, action)).toBe(expected);
 });
 
 test.each([
   ["action.n > 1", "{}", "No such key: n"],
+  ["!has(action.options.force)", '{"options": ["--force"]}', "a list"],
+  ["!has(action.options.force)", '{"options": "--force"}', "text"],
+  [
+    'timestamp(action.t) < timestamp("2031-01-01T00:00:00Z")',
+    '{"t": "2030-02-30T00:00:00Z"}',
+    "a real one with a zone",
+  ],
+  [
+    'timestamp(action.t) < timestamp("2031-01-01T00:00:00Z")',
+    '{"t": "2030-02-03T00:00:00.000"}',
+    "a real one with a zone",
+  ],
   ["action.n == 100", '{"n": "100"}', "cannot compare text and a number"],
   ["action.n != 100", '{"n": "100"}', "cannot compare text and a number"],
   ["action.n in [100]", '{"n": "100"}', "cannot compare text and a number"],

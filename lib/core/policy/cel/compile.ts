@@ -5,9 +5,24 @@ import type { RE2JS } from "re2js";
 import { LIMITS } from "../../limits";
 import { shorten } from "../../text";
 import type { Facts, Unevaluable } from "../rule";
-import { isNumeric, toBig, truncate } from "./numbers";
-import { asIds, asNumber, combine, equals, isIn, Oversized, order, weightOf } from "./operators";
+import { isNumeric, toBig } from "./numbers";
+import {
+  asIds,
+  asInteger,
+  asNumber,
+  asText,
+  combine,
+  equals,
+  hasField,
+  isIn,
+  mapFrom,
+  Oversized,
+  order,
+  weightOf,
+} from "./operators";
 import { Rewriter } from "./rewrite";
+import { lowerAscii, split, substring, trim, upperAscii } from "./strings";
+import { asTimestamp, Timestamp } from "./timestamp";
 import { VARIABLES, valuesOf } from "./variables";
 
 /** What one expression may spend. Past it, the expression cannot be evaluated, which never allows. */
@@ -30,14 +45,23 @@ const environment = new Environment({
 })
   .registerType("decimal", Big)
   .registerType("oversized", Oversized)
+  .registerType("time", Timestamp)
   .registerFunction("_constant(int): dyn", (index: bigint) => running.constants[Number(index)])
   .registerFunction("_combine(dyn, string, dyn): dyn", combine)
   .registerFunction("_ids(dyn): dyn", asIds)
   .registerFunction("_number(dyn): dyn", asNumber)
-  .registerFunction("_int(dyn): dyn", (value) => truncate(asNumber(value)))
-  .registerFunction("_text(dyn): string", (value) =>
-    String(typeof value === "string" || typeof value === "boolean" ? value : asNumber(value)),
-  )
+  .registerFunction("_int(dyn): dyn", asInteger)
+  .registerFunction("_text(dyn): string", asText)
+  .registerFunction("_timestamp(dyn): dyn", asTimestamp)
+  .registerFunction("_has(dyn, string): bool", hasField)
+  .registerFunction("_map(list): dyn", mapFrom)
+  .registerFunction("_lowerAscii(string): string", lowerAscii)
+  .registerFunction("_upperAscii(string): string", upperAscii)
+  .registerFunction("_trim(string): string", trim)
+  .registerFunction("_substring(string, int): string", substring)
+  .registerFunction("_substring(string, int, int): string", substring)
+  .registerFunction("_split(string, string): list<string>", split)
+  .registerFunction("_split(string, string, int): list<string>", split)
   .registerFunction("_metered(dyn): dyn", (value) => {
     spend(() => weightOf(value));
     return value;

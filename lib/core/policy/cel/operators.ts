@@ -1,4 +1,15 @@
-import { type Arithmetic, calculate, compareNumbers, isNumeric, type Numeric, parseNumeric, toBig } from "./numbers";
+import {
+  type Arithmetic,
+  calculate,
+  compareNumbers,
+  isNumeric,
+  type Numeric,
+  parseNumeric,
+  toBig,
+  truncate,
+} from "./numbers";
+import { compareText } from "./strings";
+import { Timestamp } from "./timestamp";
 
 /** Stands for a number too long to work with. Any use of it is an error. */
 export class Oversized {}
@@ -8,7 +19,7 @@ function kindOf(value: unknown): string {
   if (isNumeric(value)) return "a number";
   if (typeof value === "string") return "text";
   if (typeof value === "boolean") return "true or false";
-  if (value instanceof Date) return "a time";
+  if (value instanceof Timestamp) return "a time";
   if (Array.isArray(value)) return "a list";
   return value === null ? "null" : "an object";
 }
@@ -24,7 +35,7 @@ function mismatch(verb: string, left: unknown, right: unknown): Error {
 export function equals(left: unknown, right: unknown): boolean {
   if (left === null || right === null || (typeof left === "string" && typeof right === "string")) return left === right;
   if (kindOf(left) !== kindOf(right)) throw mismatch("compare", left, right);
-  if (isNumeric(left) || left instanceof Date) return order(left, right) === 0;
+  if (isNumeric(left) || left instanceof Timestamp) return order(left, right) === 0;
   if (Array.isArray(left) && Array.isArray(right)) {
     return left.length === right.length && left.every((item, index) => equals(item, right[index]));
   }
@@ -37,13 +48,15 @@ export function equals(left: unknown, right: unknown): boolean {
 
 export function order(left: unknown, right: unknown): number {
   if (isNumeric(left) && isNumeric(right)) return compareNumbers(left, right);
-  if (left instanceof Date && right instanceof Date) return Math.sign(left.getTime() - right.getTime());
-  if (typeof left === "string" && typeof right === "string") return left === right ? 0 : left < right ? -1 : 1;
+  if (left instanceof Timestamp && right instanceof Timestamp) return left.compare(right);
+  if (typeof left === "string" && typeof right === "string") return compareText(left, right);
+  if (typeof left === "boolean" && typeof right === "boolean") return Number(left) - Number(right);
   throw mismatch("compare", left, right);
 }
 
 export function isIn(item: unknown, collection: unknown): boolean {
-  if (collection instanceof Map && typeof item === "string") return collection.has(item);
+  if (collection instanceof Map)
+    return typeof item === "string" ? collection.has(item) : isIn(item, [...collection.keys()]);
   if (!Array.isArray(collection)) throw new Error(`cannot look for ${kindOf(item)} in ${kindOf(collection)}`);
   const kind = kindOf(item);
   // A match settles it. Without one, a comparison that has no answer is reported.
@@ -61,9 +74,39 @@ export function combine(left: unknown, operator: Arithmetic, right: unknown): un
 }
 
 export function asNumber(value: unknown): Numeric {
-  const number = typeof value === "string" ? parseNumeric(value.trim()) : value;
+  const number = typeof value === "string" ? parseNumeric(value) : value;
   if (!isNumeric(number)) throw new Error(`cannot read ${kindOf(value)} as a number`);
   return number;
+}
+
+/** Text must spell a whole number, but a number loses its fraction. */
+export function asInteger(value: unknown): Numeric {
+  if (value instanceof Timestamp) return value.seconds;
+  if (typeof value === "string" && !/^-?\d+$/.test(value)) throw new Error("cannot read this text as a whole number");
+  return truncate(asNumber(value));
+}
+
+export function asText(value: unknown): string {
+  const isText = typeof value === "string" || typeof value === "boolean" || value instanceof Timestamp;
+  return String(isText ? value : asNumber(value));
+}
+
+/** Only an object has fields. To say that a list lacks one would let `["--force"]` pass for having no `force`. */
+export function hasField(owner: unknown, name: string): boolean {
+  if (owner instanceof Map) return owner.has(name);
+  throw new Error(`cannot look for a field in ${kindOf(owner)}`);
+}
+
+/** From keys and values in turn. */
+export function mapFrom(items: unknown[]): Map<unknown, unknown> {
+  const map = new Map();
+  for (let index = 0; index < items.length; index += 2) {
+    const key = items[index];
+    if (typeof key === "object" || map.has(key))
+      throw new Error("a map's keys must differ, and be text or whole numbers");
+    map.set(key, items[index + 1]);
+  }
+  return map;
 }
 
 /** A record's id is text, but a rule may write it as a number. */

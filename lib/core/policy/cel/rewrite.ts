@@ -5,20 +5,12 @@ import { VARIABLES } from "./variables";
 
 const LOOPS = ["all", "exists", "exists_one", "map", "filter"];
 /** Each takes time in proportion to its input. */
-const METHODS = [
-  "contains",
-  "startsWith",
-  "endsWith",
-  "lowerAscii",
-  "upperAscii",
-  "trim",
-  "split",
-  "substring",
-  "size",
-];
+const METHODS = ["contains", "startsWith", "endsWith", "size"];
+/** So do these, but the library's own differ from the specification. */
+const OWN_METHODS = ["lowerAscii", "upperAscii", "trim", "split", "substring"];
 const FUNCTIONS: Record<string, string> = {
   size: "size",
-  timestamp: "timestamp",
+  timestamp: "_timestamp",
   dyn: "dyn",
   int: "_int",
   double: "_number",
@@ -70,7 +62,7 @@ export class Rewriter {
       case "list":
         return `[${this.list(node.args)}]`;
       case "map":
-        return `{${node.args.map(([key, value]) => `${this.print(key)}: ${this.print(value)}`).join(", ")}}`;
+        return `_map([${this.list(node.args.flat())}])`;
       case "?:":
         return `(${this.print(node.args[0])} ? dyn(${this.print(node.args[1])}) : dyn(${this.print(node.args[2])}))`;
       case "&&":
@@ -128,7 +120,11 @@ export class Rewriter {
   }
 
   private call(name: string, args: ASTNode[]): string {
-    if (name === "has") return `has(${args.map((node) => this.plain(node))})`;
+    if (name === "has") {
+      const [field, ...others] = args;
+      if (field?.op !== "." || others.length > 0) throw new Error("has() takes one field, as in has(action.force)");
+      return `_has(${this.plain(field.args[0])}, ${JSON.stringify(field.args[1])})`;
+    }
     if (!Object.hasOwn(FUNCTIONS, name)) throw new Error(`${name}() is not available in rules`);
     return `${FUNCTIONS[name]}(${this.list(args)})`;
   }
@@ -144,6 +140,7 @@ export class Rewriter {
     // Searching for a text that the agent chose can take the product of the two lengths.
     if (name === "contains" && first?.op !== "value") return `_contains(${this.list([receiver, ...args])})`;
     if (name === "split" && first?.op !== "value") throw new Error("split() needs its separator written out");
+    if (OWN_METHODS.includes(name)) return `_${name}(${this.list([receiver, ...args])})`;
     if (METHODS.includes(name)) return `${this.print(receiver)}.${name}(${this.list(args)})`;
     if (!LOOPS.includes(name) || first?.op !== "id") throw new Error(`${name}() is not available in rules`);
     if (this.loopVariable !== undefined) {

@@ -1,3 +1,4 @@
+import { chooseRows } from "@/app/w/[workspace]/proposals/actions";
 import { Inbox } from "@/components/inbox/inbox";
 import { bindActions, enter, type WorkspaceProps } from "../../enter";
 import { bulk, comment, decide, execute, noteSeen, recheck, resolve, revise, undo, withdraw } from "../actions";
@@ -8,6 +9,7 @@ export default async function InboxPage(props: WorkspaceProps) {
     <Inbox
       actions={bindActions(slug, {
         decide,
+        chooseRows,
         revise,
         resolve,
         withdraw,

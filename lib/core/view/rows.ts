@@ -1,7 +1,7 @@
-import type { RowChange } from "@/lib/core/envelope/changes";
-import { sameJson, stringifyJson } from "@/lib/core/json/stringify";
-import { fieldOf, type JsonObject } from "@/lib/core/json/value";
-import { plural } from "@/lib/core/text";
+import type { Change, RowChange } from "../envelope/changes";
+import { sameJson, stringifyJson } from "../json/stringify";
+import { fieldOf, type JsonObject } from "../json/value";
+import { plural } from "../text";
 
 export type RowKind = "insert" | "update" | "delete";
 
@@ -44,4 +44,18 @@ export function describeRows(rows: RowChange[]): string {
     .map(([kind, past]) => [kinds.filter((one) => one === kind).length, past] as const)
     .flatMap(([count, past]) => (count > 0 ? `${plural(count, "row")} ${past}` : []))
     .join(", ");
+}
+
+/** Tells a row from every other in its proposal, in each revision, and reads well enough to show. */
+export function nameOfRow({ table, key }: RowChange): string {
+  return `${table} ${describeKey(key)}`;
+}
+
+/** Where these rows stand among a revision's changes. One that the revision does not have is passed over. */
+export function positionsOf(names: Iterable<string>, changes: readonly Change[]): number[] {
+  const wanted = new Set(names);
+  if (wanted.size === 0) return [];
+  return changes.flatMap((change, position) =>
+    change.kind === "row" && wanted.has(nameOfRow(change)) ? position : [],
+  );
 }

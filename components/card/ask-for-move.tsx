@@ -1,0 +1,79 @@
+import { lazy, type ReactNode, Suspense, useState } from "react";
+import type { FormAction } from "@/lib/core/action-result";
+import type { Card } from "@/lib/core/view/card";
+import { EventList } from "../audit/event-list";
+import { Button } from "../ui/button";
+import { Notice } from "../ui/notice";
+import { Panel } from "../ui/panel";
+import type { Saved } from "./actions";
+import { statusLabel } from "./badges";
+import { ExecuteDialog } from "./execute-dialog";
+import { MoveDialog } from "./move-dialog";
+import type { Move } from "./moves";
+import type { Moves } from "./use-moves";
+
+const EditDialog = lazy(() => import("../edit/edit-dialog"));
+
+/** What each move's dialog is given. */
+export interface Asked {
+  card: Card;
+  /** What has happened since it opened. */
+  news: ReactNode;
+  isBlocked: boolean;
+  send: FormAction<Saved>;
+  onClose(): void;
+}
+
+interface Props extends Pick<Asked, "card" | "onClose"> {
+  move: Move;
+  latest: Card;
+  label: string;
+  isPossible: boolean;
+  send: Moves["send"];
+}
+
+/** A move's dialog covers the card. So it shows what happens meanwhile, and stops if the proposal's status changes. */
+export function AskForMove({ move, card, latest, label, isPossible, send, onClose }: Props) {
+  const { status } = latest.proposal;
+  const [openedAt] = useState(latest.timeline.at(-1)?.seq ?? 0);
+  const [knownStatus, setKnownStatus] = useState(status);
+  const events = latest.timeline.filter(({ seq }) => seq > openedAt);
+  const isBlocked = status !== knownStatus || !isPossible;
+
+  const goOn = isPossible && (
+    <Button size="small" onClick={() => setKnownStatus(status)}>
+      Go on anyway
+    </Button>
+  );
+  const news = (
+    <>
+      {events.length > 0 && (
+        <Panel title="Since you opened this">
+          <EventList events={events} />
+        </Panel>
+      )}
+      {isBlocked && (
+        <Notice tone="warn" role="alert" action={goOn}>
+          {card === latest
+            ? `Its status is now ${statusLabel(status).toLowerCase()}.`
+            : "This proposal has been revised. Close this to see how: what you typed is kept."}
+        </Notice>
+      )}
+    </>
+  );
+
+  async function sendAndClose(fields: Record<string, unknown>) {
+    const result = await send(move, fields);
+    if (result.ok) onClose();
+    return result;
+  }
+  const asked: Asked = { card, news, isBlocked, send: sendAndClose, onClose };
+
+  if (move === "execute") return <ExecuteDialog {...asked} />;
+  if (move !== "edit") return <MoveDialog {...asked} move={move} label={label} />;
+  return (
+    <Suspense>
+      <EditDialog {...asked} />
+    </Suspense>
+  );
+}

@@ -1,0 +1,79 @@
+import { useMutation, useMutationState, useQueryClient } from "@tanstack/react-query";
+import { useMemo } from "react";
+import { REVISABLE } from "@/lib/core/lifecycle/status";
+import type { Card } from "@/lib/core/view/card";
+import { nameOfRow, positionsOf } from "@/lib/core/view/rows";
+import { cardQuery } from "../data/queries";
+import { callAction } from "../data/use-action";
+import { useWarningOnLeave } from "../data/use-warning-on-leave";
+import type { RowSelection } from "../diff/row-selection";
+import { useWorkspace } from "../shell/workspace-context";
+import type { ProposalActions } from "./actions";
+
+/** Marks the choices that are on their way to the server. */
+export const CHOOSING_ROWS = ["choosing rows"];
+
+interface Choice {
+  id: number;
+  rows: string[];
+  included: boolean;
+}
+
+function withChoice(unticked: string[], { rows, included }: Choice): string[] {
+  const named = new Set(rows);
+  return [...unticked.filter((name) => !named.has(name)), ...(included ? [] : rows)];
+}
+
+/**
+ * The rows that this reviewer has unticked: those that the server holds, and those on their way to it.
+ * `card` is the revision on screen, and `latest` may be a newer one.
+ */
+export function useRowChoices(card: Card, latest: Card, choose: ProposalActions["chooseRows"]) {
+  const { slug } = useWorkspace();
+  const client = useQueryClient();
+  const { id, changes, status } = card.proposal;
+  const mutationKey = [...CHOOSING_ROWS, slug, id];
+
+  const { mutate, error } = useMutation({
+    mutationKey,
+    // One at a time, so that the last click is the one that stands.
+    scope: { id: mutationKey.join() },
+    mutationFn: (choice: Choice) => callAction(choose, { ...choice }),
+    async onSuccess(_saved, choice) {
+      const { queryKey } = cardQuery(slug, id);
+      await client.cancelQueries({ queryKey });
+      client.setQueryData(
+        queryKey,
+        (old) => old && { ...old, rows: { ...old.rows, unticked: withChoice(old.rows.unticked, choice) } },
+      );
+    },
+  });
+  const underWay = useMutationState({
+    filters: { mutationKey, status: "pending" },
+    select: ({ state }) => state.variables as Choice,
+  });
+  useWarningOnLeave(underWay.length > 0);
+
+  const stored = latest.rows.unticked;
+  const { names, leaveOut } = useMemo(() => {
+    const all = underWay.reduce(withChoice, stored);
+    const positions = positionsOf(all, changes);
+    const shown = positions.flatMap((position) =>
+      changes[position]?.kind === "row" ? nameOfRow(changes[position]) : [],
+    );
+    return { names: new Set(shown), leaveOut: positions };
+  }, [underWay, stored, changes]);
+
+  // Someone else's approval covers every row, so from then on none may look left out.
+  const isUndecided = REVISABLE.includes(status) && status !== "approved";
+  const isLocked = card.rows.lockedBecause !== null || card !== latest;
+  const isOffered = card.traits.canLeaveOut && isUndecided && (names.size > 0 || (changes.length > 1 && !isLocked));
+  const selection: RowSelection = {
+    unticked: names,
+    isLocked,
+    set: (rows, included) => mutate({ id, rows, included }),
+  };
+  return { selection: isOffered ? selection : null, leaveOut, error };
+}
+
+export type RowChoices = ReturnType<typeof useRowChoices>;
