@@ -1,6 +1,8 @@
-import type { Action } from "@/lib/core/action-result";
+import type { ReactNode } from "react";
+import type { Action, FormAction } from "@/lib/core/action-result";
 import type { Status } from "@/lib/core/lifecycle/status";
 import type { BulkItem, BulkMove, BulkResult } from "@/lib/core/view/bulk";
+import type { Card } from "@/lib/core/view/card";
 
 type Input = { id: number } & Record<string, unknown>;
 
@@ -28,3 +30,25 @@ export interface ProposalActions {
 }
 
 export type OnDone = (message: string, options: { moveOn: boolean; hash: string }) => void;
+
+/** What a card needs of the inbox around it. */
+export interface Surroundings {
+  actions: ProposalActions;
+  /** False while the keys for deciding are not this card's. */
+  hasKeys: boolean;
+  /** The address changes a moment before the screen does. */
+  isStillOpen(): boolean;
+  tell(message: string): void;
+  onMoveOn(): void;
+  onBack(): void;
+}
+
+/** What each move's dialog is given. */
+export interface Asked {
+  card: Card;
+  /** What has happened since it opened. */
+  news: ReactNode;
+  isBlocked: boolean;
+  send: FormAction<Saved>;
+  onClose(): void;
+}

@@ -1,11 +1,10 @@
-import { lazy, type ReactNode, Suspense, useState } from "react";
-import type { FormAction } from "@/lib/core/action-result";
+import { lazy, Suspense, useState } from "react";
 import type { Card } from "@/lib/core/view/card";
 import { EventList } from "../audit/event-list";
 import { Button } from "../ui/button";
 import { Notice } from "../ui/notice";
 import { Panel } from "../ui/panel";
-import type { Saved } from "./actions";
+import type { Asked } from "./actions";
 import { statusLabel } from "./badges";
 import { ExecuteDialog } from "./execute-dialog";
 import { MoveDialog } from "./move-dialog";
@@ -13,16 +12,6 @@ import type { Move } from "./moves";
 import type { Moves } from "./use-moves";
 
 const EditDialog = lazy(() => import("../edit/edit-dialog"));
-
-/** What each move's dialog is given. */
-export interface Asked {
-  card: Card;
-  /** What has happened since it opened. */
-  news: ReactNode;
-  isBlocked: boolean;
-  send: FormAction<Saved>;
-  onClose(): void;
-}
 
 interface Props extends Pick<Asked, "card" | "onClose"> {
   move: Move;

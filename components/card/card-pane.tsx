@@ -8,7 +8,7 @@ import { useWorkspace } from "../shell/workspace-context";
 import { Button } from "../ui/button";
 import { ErrorNotice } from "../ui/notice";
 import { Loading } from "../ui/page";
-import type { OnDone, ProposalActions } from "./actions";
+import type { OnDone, Surroundings } from "./actions";
 import { CardBody } from "./card-body";
 import { DecisionBar } from "./decision-bar";
 import { LeftOutRows } from "./left-out-rows";
@@ -17,18 +17,6 @@ import { NewRevision } from "./new-revision";
 import { useCard } from "./use-card";
 import { useMoves } from "./use-moves";
 import { useRowChoices } from "./use-row-choices";
-
-/** What a card needs of the inbox around it. */
-export interface Surroundings {
-  actions: ProposalActions;
-  /** False while the keys for deciding are not this card's. */
-  hasKeys: boolean;
-  /** The address changes a moment before the screen does. */
-  isStillOpen(): boolean;
-  tell(message: string): void;
-  onMoveOn(): void;
-  onBack(): void;
-}
 
 /** A card counts as seen once it has been open this long, not when `j` passes over it. */
 const SEEN_AFTER = 1_000;

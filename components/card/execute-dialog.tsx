@@ -2,7 +2,7 @@ import { sentenceCase } from "@/lib/core/text";
 import { Dialog } from "../ui/dialog";
 import { Textarea } from "../ui/field";
 import { Form } from "../ui/form";
-import type { Asked } from "./ask-for-move";
+import type { Asked } from "./actions";
 
 /** Asks for a capability's late arguments. They travel as JSON text, so numbers keep their digits. */
 export function ExecuteDialog({ card: { proposal }, news, isBlocked, send: execute, onClose }: Asked) {

@@ -4,7 +4,7 @@ import { DraftForm } from "../ui/draft-form";
 import { Select, Textarea } from "../ui/field";
 import { Notice } from "../ui/notice";
 import { Marked } from "../ui/text";
-import type { Asked } from "./ask-for-move";
+import type { Asked } from "./actions";
 import type { Move } from "./moves";
 
 const REACHES_AGENT = "The agent receives this, and it goes in the audit log.";

@@ -4,7 +4,7 @@ import { parseJson } from "@/lib/core/json/parse";
 import { indentedJson, sameJson, stringifyJson } from "@/lib/core/json/stringify";
 import { isObject, type Json, type JsonObject } from "@/lib/core/json/value";
 import { whyCautious } from "@/lib/core/policy/caution";
-import type { Asked } from "../card/ask-for-move";
+import type { Asked } from "../card/actions";
 import { useAction } from "../data/use-action";
 import { labelledLeaves } from "../diff/fields";
 import { JsonDiff } from "../diff/json-diff";

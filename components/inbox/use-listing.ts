@@ -13,7 +13,7 @@ import { FILTERS } from "./views";
 /** So that every group's heading is in view at once. */
 const FOLDED_ABOVE = 10;
 
-export type ListedGroup = Group<ProposalSummary> & { isFolded: boolean };
+type ListedGroup = Group<ProposalSummary> & { isFolded: boolean };
 
 /** Pages are read one after another, so one that has moved may be on two. */
 function itemsOf(pages: ProposalPage[] = []): ProposalSummary[] {

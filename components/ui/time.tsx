@@ -21,7 +21,7 @@ export function useNow(): number | null {
   );
 }
 
-export function span(milliseconds: number): string {
+function span(milliseconds: number): string {
   if (milliseconds < MINUTE) return "under a minute";
   if (milliseconds < HOUR) return `${Math.floor(milliseconds / MINUTE)} min`;
   if (milliseconds < 2 * DAY) return `${Math.round(milliseconds / HOUR)} h`;

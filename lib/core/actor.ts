@@ -84,7 +84,7 @@ export interface AgentEntry {
 }
 
 /** The workspace's version when a member last became an Editor or more, and when they last became an Admin. */
-export interface Tenure {
+interface Tenure {
   editorSince: number;
   adminSince: number;
 }

@@ -4,7 +4,7 @@ import { nameOfRow } from "./rows";
 
 const NAMED = 20;
 
-export interface SomeChanges {
+interface SomeChanges {
   count: number;
   /** The first few. */
   names: string[];

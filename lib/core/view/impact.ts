@@ -2,7 +2,7 @@ import { plural } from "../text";
 import type { Mention } from "./card";
 
 /** What saving settings can do to an open proposal. Each completes "3 open proposals will …". */
-export const EFFECTS = {
+const EFFECTS = {
   denied: "be denied, for good",
   stale: "go stale",
   expired: "expire at once",
