@@ -73,6 +73,24 @@ test("an untick outlasts moving away, Back, a reload, a return, a revision, an e
   await expect(page.getByRole("group", { name: "Left out by a reviewer" })).toContainText("invoices id 2");
 });
 
+test("an untick that could not be saved holds up the approval, also after moving away", async ({
+  removal: { page },
+}) => {
+  const drop = (route) =>
+    route.request().postData()?.includes("invoices id 1") ? route.fulfill({ status: 400 }) : route.continue();
+  await page.route("**/w/default/proposals/*", drop);
+  await page.getByLabel("Include id 1").click();
+  await page.getByLabel("Include id 2").click();
+  await page.keyboard.press("j");
+  await expect(cardOf(page, 1)).toBeVisible();
+  await page.keyboard.press("k");
+  await expect(page.getByText("could not be saved")).toBeVisible();
+  await expect(page.getByLabel("Include id 1")).toBeChecked();
+  await expect(button(page, "Approve 2 rows and run")).toHaveAttribute("disabled");
+  await button(page, "I have checked").click();
+  await expect(button(page, "Approve 2 rows and run")).toBeEnabled();
+});
+
 test("a second approver sees which row was left out, and puts it back", async ({ site, removal: { page } }) => {
   const settings = JSON.parse(await site.run(["settings", "show"]));
   await site.settings({ ...settings, rules: [{ name: "pair", outcome: "require_approval", approvals: 2 }] });

@@ -17,19 +17,19 @@ interface Props extends Pick<Asked, "card" | "onClose"> {
   move: Move;
   latest: Card;
   label: string;
-  isPossible: boolean;
+  whyNot: string | null;
   send: Moves["send"];
 }
 
 /** A move's dialog covers the card. So it shows what happens meanwhile, and stops if the proposal's status changes. */
-export function AskForMove({ move, card, latest, label, isPossible, send, onClose }: Props) {
+export function AskForMove({ move, card, latest, label, whyNot, send, onClose }: Props) {
   const { status } = latest.proposal;
   const [openedAt] = useState(latest.timeline.at(-1)?.seq ?? 0);
   const [knownStatus, setKnownStatus] = useState(status);
   const events = latest.timeline.filter(({ seq }) => seq > openedAt);
-  const isBlocked = status !== knownStatus || !isPossible;
+  const isBlocked = status !== knownStatus || whyNot !== null;
 
-  const goOn = isPossible && (
+  const goOn = !whyNot && (
     <Button size="small" onClick={() => setKnownStatus(status)}>
       Go on anyway
     </Button>
@@ -44,7 +44,9 @@ export function AskForMove({ move, card, latest, label, isPossible, send, onClos
       {isBlocked && (
         <Notice tone="warn" role="alert" action={goOn}>
           {card === latest
-            ? `Its status is now ${statusLabel(status).toLowerCase()}.`
+            ? [status !== knownStatus && `Its status is now ${statusLabel(status).toLowerCase()}.`, whyNot]
+                .filter(Boolean)
+                .join(" ")
             : "This proposal has been revised. Close this to see how: what you typed is kept."}
         </Notice>
       )}

@@ -44,14 +44,16 @@ export function DecisionBar({ card, latest, moves: { labelOf, send }, choices, i
   const { id, status } = card.proposal;
   const [asking, setAsking] = useState<Move | null>(null);
   const direct = useAction((move: Move) => send(move));
-  // A choice that could not be saved has just changed the rows back.
-  const { isSeen, wasSeenWhenPressed } = useSeen(`${status} ${Boolean(choices.error)}`);
+  const { isSeen, wasSeenWhenPressed } = useSeen(status);
   const { draft: unsavedEdit } = useEditDraft(id);
 
   const moves = movesFor(card);
-  const whyNot = (move: Move) =>
-    card.cannotAct ??
-    (card === latest ? whyNotMove(move, card, choices.leaveOut.length) : "Show the new revision to decide on it.");
+  function whyNot(move: Move): string | null {
+    if (card.cannotAct) return card.cannotAct;
+    if (card !== latest) return "Show the new revision to decide on it.";
+    if (move === "approve" && choices.hasFailed) return "Check which rows are ticked before you approve.";
+    return whyNotMove(move, card, choices.leaveOut.length);
+  }
 
   function start(move: Move, { asks = !DIRECT.includes(move) } = {}) {
     if (asking || direct.isPending || !inbox.isStillOpen()) return;
@@ -78,9 +80,17 @@ export function DecisionBar({ card, latest, moves: { labelOf, send }, choices, i
       {(moves.length > 0 || direct.error) && (
         <div className="grid shrink-0 grid-cols-1 gap-2 border-line border-t bg-surface px-4 py-3 md:px-7">
           <ErrorNotice error={direct.error} />
-          {choices.error && (
-            <Notice tone="bad" role="alert">
-              Your last choice of rows was not saved. {choices.error.message}
+          {choices.hasFailed && (
+            <Notice
+              tone="bad"
+              role="alert"
+              action={
+                <Button size="small" onClick={choices.forgetFailure}>
+                  I have checked
+                </Button>
+              }
+            >
+              A row that you ticked or unticked could not be saved, and has gone back.
             </Notice>
           )}
           {explanation && <p className="text-muted">{explanation}</p>}
@@ -129,7 +139,7 @@ export function DecisionBar({ card, latest, moves: { labelOf, send }, choices, i
           card={card}
           latest={latest}
           label={labelOf(asking)}
-          isPossible={moves.includes(asking) && !whyNot(asking)}
+          whyNot={moves.includes(asking) ? whyNot(asking) : "This can no longer be done."}
           send={send}
           onClose={() => setAsking(null)}
         />

@@ -1,6 +1,7 @@
 import { useMutation, useMutationState, useQueryClient } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { REVISABLE } from "@/lib/core/lifecycle/status";
+import { DAY } from "@/lib/core/time";
 import type { Card } from "@/lib/core/view/card";
 import { nameOfRow, positionsOf } from "@/lib/core/view/rows";
 import { cardQuery } from "../data/queries";
@@ -24,6 +25,19 @@ function withChoice(unticked: string[], { rows, included }: Choice): string[] {
   return [...unticked.filter((name) => !named.has(name)), ...(included ? [] : rows)];
 }
 
+/** Choices that never reached the server. Each holds up its proposal's approval until the reviewer has been told. */
+export function useFailedChoices() {
+  const cache = useQueryClient().getMutationCache();
+  const filters = { mutationKey: [...CHOOSING_ROWS, useWorkspace().slug], status: "error" as const };
+  return {
+    failedIds: useMutationState({ filters, select: ({ state }) => (state.variables as Choice).id }),
+    forget(id: number) {
+      for (const mutation of cache.findAll({ ...filters, mutationKey: [...filters.mutationKey, id] }))
+        cache.remove(mutation);
+    },
+  };
+}
+
 /**
  * The rows that this reviewer has unticked: those that the server holds, and those on their way to it.
  * `card` is the revision on screen, and `latest` may be a newer one.
@@ -34,8 +48,10 @@ export function useRowChoices(card: Card, latest: Card, choose: ProposalActions[
   const { id, changes, status } = card.proposal;
   const mutationKey = [...CHOOSING_ROWS, slug, id];
 
-  const { mutate, error } = useMutation({
+  const { failedIds, forget } = useFailedChoices();
+  const { mutate } = useMutation({
     mutationKey,
+    gcTime: DAY,
     // One at a time, so that the last click is the one that stands.
     scope: { id: mutationKey.join() },
     mutationFn: (choice: Choice) => callAction(choose, { ...choice }),
@@ -52,6 +68,7 @@ export function useRowChoices(card: Card, latest: Card, choose: ProposalActions[
     filters: { mutationKey, status: "pending" },
     select: ({ state }) => state.variables as Choice,
   });
+  const hasFailed = failedIds.includes(id);
   useWarningOnLeave(underWay.length > 0);
 
   const stored = latest.rows.unticked;
@@ -73,7 +90,7 @@ export function useRowChoices(card: Card, latest: Card, choose: ProposalActions[
     isLocked,
     set: (rows, included) => mutate({ id, rows, included }),
   };
-  return { selection: isOffered ? selection : null, leaveOut, error };
+  return { selection: isOffered ? selection : null, leaveOut, hasFailed, forgetFailure: () => forget(id) };
 }
 
 export type RowChoices = ReturnType<typeof useRowChoices>;

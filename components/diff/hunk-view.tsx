@@ -82,8 +82,8 @@ function LongLine({
 }) {
   const line = (number: number, sign: string, className: string, text: ReactNode) => (
     <div className={`flex font-mono text-xs/5 ${className}`}>
-      <span className="w-10 shrink-0 select-none px-2 text-right text-muted">{number}</span>
-      <span className="w-7 shrink-0 select-none text-center">{sign}</span>
+      <span className="w-11 shrink-0 select-none px-2 text-right text-muted">{number}</span>
+      <span className="w-8.5 shrink-0 select-none text-center">{sign}</span>
       <span className="min-w-0 pr-3">{text}</span>
     </div>
   );

@@ -48,14 +48,14 @@ interface Props {
 /** One side of a long text, with the words that differ from the other side marked. */
 export function MarkedWords({ before, after, side, limit }: Props) {
   const pieces = useMemo(() => piecesOf(before, after), [before, after]);
-  const look = side === "before" ? "bg-bad-mark line-through" : "bg-good-mark underline";
+  const look = side === "before" ? "bg-bad-mark" : "bg-good-mark";
   return pieces.map(({ value, added, removed }, index) => {
     if (value === "" || (side === "before" ? added : removed)) return null;
     const isPartOfIt = (added || removed) && before !== "" && after !== "";
     const Tag = isPartOfIt ? "mark" : "span";
     return (
       // biome-ignore lint/suspicious/noArrayIndexKey: the pieces of two texts never move
-      <Tag key={index} className={isPartOfIt ? `rounded-xs text-ink ${look}` : undefined}>
+      <Tag key={index} className={isPartOfIt ? `rounded-xs font-semibold text-ink ${look}` : undefined}>
         <Text limit={limit}>{value}</Text>
       </Tag>
     );

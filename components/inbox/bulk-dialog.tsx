@@ -1,9 +1,9 @@
 import { useIsMutating, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { plural } from "@/lib/core/text";
-import type { BulkItem, BulkMove } from "@/lib/core/view/bulk";
+import type { BulkItem, BulkLine, BulkMove } from "@/lib/core/view/bulk";
 import type { ProposalActions } from "../card/actions";
-import { CHOOSING_ROWS } from "../card/use-row-choices";
+import { CHOOSING_ROWS, useFailedChoices } from "../card/use-row-choices";
 import { bulkQuery } from "../data/queries";
 import { useSeen } from "../shell/use-seen";
 import { useWorkspace } from "../shell/workspace-context";
@@ -15,7 +15,7 @@ import { Loading } from "../ui/page";
 import { Lines, PanelStack } from "./bulk-lines";
 import { BULK } from "./bulk-moves";
 import { BulkResults, type Sent } from "./bulk-results";
-import { BulkTable } from "./bulk-table";
+import { BulkTable, tablesOf } from "./bulk-table";
 import { groupsOf } from "./groups";
 
 interface Props {
@@ -34,19 +34,24 @@ export function BulkDialog({ move, items, bulk, onSent, onClose }: Props) {
   const [isSending, setSending] = useState(false);
   // A row that was unticked a moment ago must have reached the server first.
   const isChoosingRows = useIsMutating({ mutationKey: CHOOSING_ROWS }) > 0;
+  const { failedIds } = useFailedChoices();
   const { data: lines, error } = useQuery({
     ...bulkQuery(slug, move, items),
     enabled: !isChoosingRows && !isSending && !sent,
   });
 
   const { included, leftOut, groups } = useMemo(() => {
-    const wanted = lines?.filter((line) => !line.leftOutBecause) ?? [];
+    const whyLeftOut = ({ id, leftOutBecause }: BulkLine) =>
+      move === "approve" && failedIds.includes(id)
+        ? "A choice of its rows could not be saved. Open its card."
+        : leftOutBecause;
+    const wanted = lines?.filter((line) => !whyLeftOut(line)) ?? [];
     return {
       included: wanted,
-      leftOut: lines?.flatMap((line) => (line.leftOutBecause ? { ...line, note: line.leftOutBecause } : [])) ?? [],
-      groups: groupsOf(wanted, ({ group }) => group),
+      leftOut: lines?.filter(whyLeftOut).map((line) => ({ ...line, note: whyLeftOut(line) })) ?? [],
+      groups: tablesOf(groupsOf(wanted, ({ group }) => group)),
     };
-  }, [lines]);
+  }, [lines, move, failedIds]);
   const { isSeen } = useSeen(JSON.stringify(included.map(({ id, shown }) => [id, shown?.leaveOut])));
 
   if (sent) return <BulkResults move={move} sent={sent} onClose={onClose} />;
@@ -80,8 +85,14 @@ export function BulkDialog({ move, items, bulk, onSent, onClose }: Props) {
       >
         <ErrorNotice error={error} />
         {!lines && !error && <Loading label="Loading the proposals" />}
+        {(groups.length > 1 || leftOut.length > 0) && (
+          <p className="-mt-3 text-muted">
+            {groups.length > 1 && `They are in ${groups.length} groups. `}
+            {leftOut.length > 0 &&
+              `${leftOut.length.toLocaleString("en")} that you ticked ${leftOut.length === 1 ? "is" : "are"} left out.`}
+          </p>
+        )}
         <PanelStack>
-          <Lines title="Left out" lines={leftOut} />
           {groups.map((group) =>
             move === "approve" ? (
               <BulkTable key={group.name} {...group} />
@@ -89,6 +100,7 @@ export function BulkDialog({ move, items, bulk, onSent, onClose }: Props) {
               <Lines key={group.name} title={group.name} lines={group.items} />
             ),
           )}
+          <Lines title="Left out" lines={leftOut} />
         </PanelStack>
         {move === "approve" && running > 0 && (
           <Notice tone="warn">The server runs {running.toLocaleString("en")} of these once they are approved.</Notice>

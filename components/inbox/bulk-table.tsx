@@ -1,6 +1,6 @@
-import { useMemo } from "react";
 import { fieldOf } from "@/lib/core/json/value";
 import type { BulkLine } from "@/lib/core/view/bulk";
+import type { ColumnSummary } from "@/lib/core/view/column-summary";
 import { summariseActions } from "@/lib/core/view/column-summary";
 import { Value } from "../diff/value";
 import { ValueTable } from "../diff/value-table";
@@ -9,25 +9,40 @@ import { Panel } from "../ui/panel";
 import { Marked, Text } from "../ui/text";
 import type { Group } from "./groups";
 
-/** A group's actions, one column for each field. Those with a value that stands out come first. */
-export function BulkTable({ name, items }: Group<BulkLine>) {
-  const { columns, rows, unusual } = useMemo(() => {
-    const summaries = summariseActions(items.map(({ shown }) => shown?.fields ?? {}));
-    const standsOut = ({ shown }: BulkLine) =>
-      summaries.some((one) => one.standsOut(fieldOf(shown?.fields ?? null, one.name)));
-    const first = items.filter(standsOut);
-    return { columns: summaries, rows: [...new Set([...first, ...items])], unusual: first.length };
-  }, [items]);
+export interface ActionTable extends Group<BulkLine> {
+  columns: ColumnSummary[];
+  /** How many of the items have a value that stands out. */
+  unusual: number;
+}
+
+/** Whatever stands out comes first, among the groups and in each. */
+export function tablesOf(groups: Group<BulkLine>[]): ActionTable[] {
+  const tables = groups.map(({ name, items }) => {
+    const columns = summariseActions(items.map(({ shown }) => shown?.fields ?? {}));
+    const first = items.filter(
+      ({ shown }) =>
+        shown?.sameRecord?.length || columns.some((one) => one.standsOut(fieldOf(shown?.fields ?? null, one.name))),
+    );
+    return { name, columns, items: [...new Set([...first, ...items])], unusual: first.length };
+  });
+  return tables.sort((a, b) => b.unusual - a.unusual);
+}
+
+/** A group's actions, one column for each field. */
+export function BulkTable({ name, items, columns, unusual }: ActionTable) {
   const hasDiffs = items.some(({ shown }) => shown?.change);
   const totals = columns.filter(({ total }) => total !== null);
 
   function cellsOf(index: number) {
-    const line = rows[index];
+    const line = items[index];
     if (!line?.shown) return [];
-    const { fields, change } = line.shown;
+    const { fields, change, sameRecord = [] } = line.shown;
     return [
-      <span key="proposal" className="line-clamp-2 max-w-56 font-sans">
-        <span className="text-muted tabular-nums">#{line.id}</span> <Marked>{line.title}</Marked>
+      <span key="proposal" className="block max-w-72 font-sans leading-5">
+        <span className="line-clamp-2">
+          <span className="text-muted tabular-nums">#{line.id}</span> <Marked>{line.title}</Marked>
+        </span>
+        {sameRecord.length > 0 && <b className="text-warn">▲ Same record as #{sameRecord.join(", #")}</b>}
       </span>,
       ...columns.map(({ name: field, standsOut }) => {
         const value = fieldOf(fields, field);
@@ -43,9 +58,9 @@ export function BulkTable({ name, items }: Group<BulkLine>) {
       }),
       ...(hasDiffs
         ? [
-            <Text key="change" limit={600}>
-              {change ?? "None stated"}
-            </Text>,
+            <span key="change" className="block font-sans leading-5">
+              <Text limit={600}>{change ?? "None stated"}</Text>
+            </span>,
           ]
         : []),
     ];
@@ -77,7 +92,7 @@ export function BulkTable({ name, items }: Group<BulkLine>) {
       )}
       <ValueTable
         columns={["Proposal", ...columns.map((column) => column.name), ...(hasDiffs ? ["Change"] : [])]}
-        count={rows.length}
+        count={items.length}
         cellsOf={cellsOf}
       />
     </Panel>

@@ -56,27 +56,54 @@ function Chip({
   );
 }
 
-function DayChip({ label, value, onChange }: { label: string; value: string; onChange(value: string): void }) {
+function DayInput({
+  label,
+  value,
+  onChange,
+}: {
+  label: string;
+  value: string | undefined;
+  onChange(value: string): void;
+}) {
   return (
-    <label className={clsx(chipClass(value !== ""), "flex items-center gap-1.5")}>
-      {label}
-      <input
-        type="date"
-        max="9999-12-31"
-        // Not controlled: the address follows a moment late, and would undo the digits typed meanwhile.
-        ref={(input) => {
-          if (input && input !== document.activeElement) input.value = value;
-        }}
-        onChange={(event) => onChange(event.target.value)}
-        className="w-26 bg-transparent outline-none"
+    <input
+      type="date"
+      aria-label={label}
+      title={label}
+      max="9999-12-31"
+      // Not controlled: the address follows a moment late, and would undo the digits typed meanwhile.
+      ref={(input) => {
+        if (input && input !== document.activeElement) input.value = value ?? "";
+      }}
+      onChange={(event) => onChange(event.target.value)}
+      className="w-25 bg-transparent outline-none"
+    />
+  );
+}
+
+function HistoryFilters({ place: { status = "", from, to, replace } }: { place: CurrentPlace }) {
+  return (
+    <div className="flex basis-full flex-wrap gap-1.5">
+      <Chip
+        label="Filter by status"
+        value={status}
+        options={[
+          ["", status ? "Any status" : "Status"],
+          ...STATUSES.map((one): [string, string] => [one, statusLabel(one)]),
+        ]}
+        onChange={(chosen) => replace({ status: chosen })}
       />
-    </label>
+      <span className={clsx(chipClass(Boolean(from || to)), "flex items-center gap-1.5")}>
+        <DayInput label="From" value={from} onChange={(day) => replace({ from: day })} />–
+        <DayInput label="To" value={to} onChange={(day) => replace({ to: day })} />
+      </span>
+    </div>
   );
 }
 
 export function Filters({ place }: { place: CurrentPlace }) {
   const { data: overview } = useQuery(overviewQuery(useWorkspace().slug));
-  const isHistory = place.view === "history" || Boolean(place.q);
+
   const toggleGroups = () => place.replace({ group: place.group ? "" : "agent" });
   useCommands([
     ...SORTS.map((sort) => ({
@@ -104,17 +131,6 @@ export function Filters({ place }: { place: CurrentPlace }) {
           />
         );
       })}
-      {(isHistory || place.status) && (
-        <Chip
-          label="Filter by status"
-          value={place.status ?? ""}
-          options={[
-            ["", place.status ? "Any status" : "Status"],
-            ...STATUSES.map((one): [string, string] => [one, statusLabel(one)]),
-          ]}
-          onChange={(status) => place.replace({ status })}
-        />
-      )}
       {!place.q && (
         <Chip
           label="Sort"
@@ -133,12 +149,7 @@ export function Filters({ place }: { place: CurrentPlace }) {
       >
         <ListTree size={14} />
       </button>
-      {(isHistory || place.from || place.to) && (
-        <div className="flex flex-wrap gap-1.5">
-          <DayChip label="From" value={place.from ?? ""} onChange={(from) => place.replace({ from })} />
-          <DayChip label="To" value={place.to ?? ""} onChange={(to) => place.replace({ to })} />
-        </div>
-      )}
+      {(place.view === "history" || place.status || place.from || place.to) && <HistoryFilters place={place} />}
     </div>
   );
 }

@@ -147,6 +147,7 @@ export function PolicyEditor({ current: fromServer, history: versions, actions }
           onClose={save.reset}
         >
           <ImpactList impact={impact} />
+          <p className="text-muted">So will any like them that arrive before you save.</p>
         </ConfirmDialog>
       )}
       {replacement !== null && (

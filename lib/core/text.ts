@@ -46,3 +46,8 @@ export function wordsOf(text: string): string[] {
 export function isIdField(name: string): boolean {
   return /(^|[_.])ids?$|[a-z]Ids?$/.test(name);
 }
+
+/** Whether a field's name says that it holds what the amounts beside it are in. */
+export function isUnitField(name: string): boolean {
+  return /(currency|unit)$/i.test(name);
+}

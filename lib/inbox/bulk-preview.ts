@@ -25,7 +25,7 @@ import type { Store } from "../store/store";
 import type { Loaded } from "../workspace/loaded";
 import { currentSnapshot } from "../workspace/snapshot";
 import { catchUpDue } from "../writer/catch-up";
-import { rejectedTwinOf } from "./related";
+import { relatedTo } from "./related";
 
 export const bulkInput = closedObject({
   move: oneOf(BULK_MOVES),
@@ -50,7 +50,7 @@ function whyLeftOut(move: BulkMove, item: BulkItem, loaded: Loaded, person: Pers
   return whyCannotDecide(person, "approve", proposal, snapshot) ?? whyNotInBulk(proposal);
 }
 
-/** An approval shows each action, so it passes over what cannot be shown in a line, and what its card would warn of. */
+/** An approval shows each action, so it passes over what cannot be shown in a line, and what is like a rejected one. */
 async function showAction(
   store: Store,
   person: Person,
@@ -59,11 +59,14 @@ async function showAction(
 ): Promise<ShownAction | string> {
   if (bytes >= LARGE_REVISION) return "It is too large for a table.";
   if (proposal.follows?.as === "possible_duplicate") return `It may repeat #${proposal.follows.id}.`;
-  const twin = await rejectedTwinOf(store, person.workspaceId, proposal);
-  if (twin) return `The same action was rejected in #${twin.id}.`;
-  const content = await loadRevision(store, currentRevisionKey(person.workspaceId, proposal));
+  const envelope = envelopeForRules(await loadRevision(store, currentRevisionKey(person.workspaceId, proposal)));
+  const related = await relatedTo(store, person.workspaceId, proposal, envelope.changes ?? []);
+  const rejected = related.find(({ status }) => status === "rejected");
+  if (rejected) return `#${rejected.id} was for the same ${rejected.shares}, and was rejected.`;
+
   const unticked = rowChoicesOf(proposal, person) ? (await untickedRows(store.read, person, proposal.id)).names : [];
-  return actionAsLine(envelopeForRules(content), unticked);
+  const line = actionAsLine(envelope, unticked);
+  return typeof line === "string" ? line : { ...line, sameRecord: related.map(({ id }) => id) };
 }
 
 /** What a move would do with each of the ticked proposals, as they stand now. The move itself goes by this too. */

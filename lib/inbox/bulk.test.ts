@@ -73,8 +73,21 @@ test("an approval shows each action's fields, and leaves out what a table cannot
     { leftOutBecause: expect.stringContaining("critical") },
     { leftOutBecause: expect.stringContaining("body is too long") },
     { leftOutBecause: expect.stringContaining("file's diff") },
-    { leftOutBecause: expect.stringContaining("same action was rejected in #1") },
+    { leftOutBecause: expect.stringContaining("#1 was for the same action") },
   ]);
   await moveInBulk(world.store, world.editor, input);
   expect(await world.counts()).toEqual({ approved: 1, pending: 4, rejected: 1 });
+});
+
+test("an approval leaves out what shares a record with a rejection, and marks what shares one with an open proposal", async ({
+  world,
+}) => {
+  const forOrder = (id) => world.submit(refund({ affected_record: { type: "order", id } }));
+  await world.decide(await forOrder("a"), "reject");
+  const items = listed(await forOrder("a"), await forOrder("b"), await forOrder("b"));
+  expect(await previewBulk(world.store, world.editor, { move: "approve", items })).toMatchObject([
+    { leftOutBecause: expect.stringContaining("#1 was for the same record") },
+    { shown: { sameRecord: [4] } },
+    { shown: { sameRecord: [3] } },
+  ]);
 });

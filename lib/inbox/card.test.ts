@@ -45,3 +45,10 @@ withBilling("it names the undo of a proposal, and an undo cannot be sent back", 
   await billing.commit(undo);
   expect((await cardOf(world, done)).undoneBy).toMatchObject({ id: undo.id, status: "executed" });
 });
+
+test("the action that was rejected is that of its last revision", async ({ world }) => {
+  const of = (cents, idempotency_key) => refund({ action: { cents }, idempotency_key });
+  await world.decide(await world.revise(await world.submit(of(1, "a")), of(900, "a")), "reject");
+  const relatedTo = async (envelope) => (await cardOf(world, await world.submit(envelope))).related;
+  expect([await relatedTo(of(900, "b")), await relatedTo(of(1, "c"))]).toMatchObject([[{ id: 1 }], []]);
+});

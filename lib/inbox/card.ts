@@ -26,6 +26,7 @@ import { traitsOf } from "../targets/registry";
 import { present, timelineOf } from "../views/present";
 import type { Loaded } from "../workspace/loaded";
 import { contentOf } from "../workspace/loaded";
+import { catchUpDue } from "../writer/catch-up";
 import { mentionOf, relatedTo } from "./related";
 import { revisionsSeen } from "./revision-views";
 
@@ -46,6 +47,8 @@ export async function readCard(store: Store, person: Person, reference: Referenc
   const sealed = content.sealed ?? "";
   const withdrawn = target?.withdraws?.(sealed);
 
+  // So that none of its neighbours is named as open when it has expired.
+  await catchUpDue(store, snapshot.id);
   const card: Omit<Card, "proposal" | "earlier" | "editableAction"> = {
     version: await versionOf(store, loaded, person),
     traits: traitsOf(proposal.revision.kind),

@@ -9,7 +9,6 @@ import { DAY } from "../core/time";
 import type { Card, Mention } from "../core/view/card";
 import { parseState, readProposals, recordKey } from "../store/proposals";
 import type { Store } from "../store/store";
-import { catchUpDue } from "../writer/catch-up";
 
 const RECENTLY = 30 * DAY;
 const NEIGHBOURS_READ = 100;
@@ -23,6 +22,7 @@ interface Scope {
   before?: number | undefined;
   /** Applied before the limit, so that many others cannot crowd these out. */
   statuses?: readonly Status[];
+  limit?: number;
 }
 
 export function mentionOf({ id, status, revision }: Proposal): Mention {
@@ -32,7 +32,7 @@ export function mentionOf({ id, status, revision }: Proposal): Mention {
 /** The newest proposals that name a record as the one affected, or whose current revision changes any of some things. */
 export async function proposalsAbout(
   store: Store,
-  { workspaceId, tenant, before = 2 ** 31 - 1, statuses = STATUSES }: Scope,
+  { workspaceId, tenant, before = 2 ** 31 - 1, statuses = STATUSES, limit = NEIGHBOURS_READ }: Scope,
   record: { label: string; id: string } | null,
   things: Thing[],
 ): Promise<Proposal[]> {
@@ -44,7 +44,7 @@ export async function proposalsAbout(
     `SELECT "proposalId" AS "id", MAX("revision") AS "revision" FROM "Touch" AS touch
      WHERE "workspaceId" = ? AND "key" IN (${store.listSql}) AND "proposalId" < ?
      AND (SELECT ${isWanted} FROM "Proposal" WHERE "workspaceId" = touch."workspaceId" AND "id" = touch."proposalId")
-     GROUP BY "proposalId" ORDER BY 1 DESC LIMIT ${NEIGHBOURS_READ}`,
+     GROUP BY "proposalId" ORDER BY 1 DESC LIMIT ${limit}`,
     [workspaceId, JSON.stringify(keys), before, JSON.stringify(statuses)],
   );
   const touched = await readProposals(
@@ -56,7 +56,7 @@ export async function proposalsAbout(
     ? await store.query<{ state: string }>(
         store.read,
         `SELECT "state" FROM "Proposal" WHERE "workspaceId" = ? AND "record" = ? AND "id" < ?
-         AND COALESCE("tenant", '') = ? AND ${isWanted} ORDER BY "id" DESC LIMIT ${NEIGHBOURS_READ}`,
+         AND COALESCE("tenant", '') = ? AND ${isWanted} ORDER BY "id" DESC LIMIT ${limit}`,
         [workspaceId, recordKey(record.id), before, tenant ?? "", JSON.stringify(statuses)],
       )
     : [];
@@ -72,19 +72,30 @@ export async function proposalsAbout(
 }
 
 /** The latest other proposal in which the same agent asked for the very same, if that was rejected lately. */
-export async function rejectedTwinOf(
-  store: Store,
-  workspaceId: number,
-  proposal: Proposal,
-): Promise<Proposal | undefined> {
-  const [row] = await store.query<{ state: string }>(
-    store.read,
-    `SELECT "state" FROM "Proposal" WHERE "workspaceId" = ? AND "fingerprint" = ? AND "id" <> ? AND "status" || '' = 'rejected'
-     ORDER BY "id" DESC LIMIT 1`,
-    [workspaceId, proposal.fingerprint, proposal.id],
-  );
-  const twin = row && parseState(row);
-  return twin && store.clock.now() - twin.updatedAt <= RECENTLY ? twin : undefined;
+async function rejectedTwinOf(store: Store, workspaceId: number, proposal: Proposal): Promise<Proposal | undefined> {
+  const fingerprintNow = (one: Proposal) => one.revisedFingerprint ?? one.fingerprint;
+  const fingerprint = fingerprintNow(proposal);
+  const latestRejected = (where: string, values: (string | number)[]) =>
+    store.query<{ state: string }>(
+      store.read,
+      `SELECT "state" FROM "Proposal" WHERE "workspaceId" = ? AND ${where} AND "status" || '' = 'rejected'
+       ORDER BY "id" DESC LIMIT ${NEIGHBOURS_SHOWN}`,
+      [workspaceId, ...values],
+    );
+  const rows = [
+    ...(await latestRejected(`"fingerprint" = ?`, [fingerprint])),
+    ...(await latestRejected(`"id" IN (SELECT "proposalId" FROM "Touch" WHERE "workspaceId" = ? AND "key" = ?)`, [
+      workspaceId,
+      fingerprint,
+    ])),
+  ];
+  return rows
+    .map(parseState)
+    .find((other) => other.id !== proposal.id && fingerprintNow(other) === fingerprint && isRecent(store, other));
+}
+
+function isRecent(store: Store, { updatedAt }: Proposal): boolean {
+  return store.clock.now() - updatedAt <= RECENTLY;
 }
 
 /** Other proposals for the same record, row or file that are still open, and those for it or the same action that were rejected lately. */
@@ -100,15 +111,14 @@ export async function relatedTo(
   const things = changes.flatMap((change) => thingOf(change) ?? []);
   if (id === null && things.length === 0) return related;
 
-  await catchUpDue(store, workspaceId);
   const among = (statuses: readonly Status[]) =>
     proposalsAbout(
       store,
-      { workspaceId, tenant: proposal.tenant, statuses },
+      { workspaceId, tenant: proposal.tenant, statuses, limit: 4 * NEIGHBOURS_SHOWN },
       id && label ? { id, label } : null,
       things,
     );
-  const rejected = (await among(["rejected"])).filter(({ updatedAt }) => store.clock.now() - updatedAt <= RECENTLY);
+  const rejected = (await among(["rejected"])).filter((other) => isRecent(store, other));
   // Each kind has places of its own, so that a run of open ones cannot hide a rejection.
   for (const neighbours of [await among(OPEN), rejected]) {
     const others = neighbours.filter((other) => other.id !== proposal.id && other.id !== twin?.id);

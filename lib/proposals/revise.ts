@@ -1,5 +1,6 @@
 import type { Actor } from "../core/actor";
 import { scopedKey } from "../core/envelope/key";
+import { fingerprintOf } from "../core/envelope/revision";
 import { rework } from "../core/envelope/rework";
 import { closedObject, jsonObject, listOf, optional, parseInput, revisionHash, text } from "../core/fields";
 import { isRevoked } from "../core/lifecycle/catch-up";
@@ -96,10 +97,13 @@ export async function reviseProposal(
     (reworked.diffOutdated && content.sealed === null) ||
     (proposal.revision.diffOutdated && !sent.envelope.changes && (!changed || actor.type === "user"));
 
+  // Indexed as a thing that it touches, so that the same action is known if it is rejected and sent again.
+  const fingerprint = changed ? fingerprintOf(sent.envelope, proposal.agent.name, proposal) : undefined;
   const revised = await runCommand(store, actor, proposal.id, {
     type: "revise",
     hash,
-    staged,
+    staged: fingerprint ? { ...staged, touches: [...staged.touches, fingerprint] } : staged,
+    fingerprint,
     changed,
     diffOutdated,
     leftOut: leftOut.size,

@@ -78,3 +78,12 @@ test("rows that were left out are named, and can be put back", async ({ world, b
   await world.approve(whole);
   expect(await feesAfter(billing, world.approve(whole, world.colleague))).toBe("0 0 0 400 500");
 });
+
+test("nor can a reviewing agent approve rows that a person has unticked", async ({ world, billing }) => {
+  await billing.configure({
+    rules: [{ name: "either", outcome: "require_approval", approvers: ["agent:judge", "role:editor"] }],
+  });
+  const proposal = await billing.call("waive", { ids: [1, 2] });
+  await chooseProposalRows(world.store, world.editor, proposal.id, { rows: ["invoices id 2"], included: false });
+  expect((await world.approve(proposal, await world.newAgent("judge", { scopes: ["review"] }))).status).toBe("pending");
+});

@@ -2,6 +2,8 @@ import { expect } from "vitest";
 import { DAY } from "../core/time";
 import { proposeFileEdit } from "../proposals/files";
 import { showSettings } from "../settings/versions";
+import { testOn } from "../testing/billing";
+import { billingSettings } from "../testing/targets.js";
 import { refund, refusal, test } from "../testing/world";
 import { replaySettings } from "./replay";
 import { saveSettings } from "./save-impact";
@@ -104,4 +106,17 @@ test("a save that would deny open proposals says so, and saves only once that is
   expect(await world.counts()).toEqual({ pending: 1, approved: 1 });
   expect(await save(["denied"])).toMatchObject({ version: 1 });
   expect(await world.counts()).toEqual({ denied: 2 });
+});
+
+test("an approval that was revoked is an objection, though it was given again", async ({ world }) => {
+  const proposal = await world.submit(of(50));
+  for (const verdict of ["approve", "revoke", "approve"]) await world.decide(proposal, verdict);
+  expect((await reportOf(world, { rules: [allow()] })).changes).toMatchObject([{ objection: "revoked" }]);
+});
+
+testOn("sqlite")("a capability's new argument, or another way to commit, is a change", async ({ world, billing }) => {
+  await billing.call("waive", { ids: [1] });
+  const changesUnder = async (waive) => (await reportOf(world, billingSettings({ waive }))).changes;
+  expect(await changesUnder({ args: { ids: "integer[]", note: "string" } })).toMatchObject([{ to: "deny" }]);
+  expect(await changesUnder({ commit: "manual" })).toMatchObject([{ differences: ["Commit: auto → manual"] }]);
 });

@@ -6,7 +6,9 @@ import type { Outcome } from "../core/policy/outcome";
 import type { Facts, Policy } from "../core/policy/rule";
 import { simulate } from "../core/policy/simulation";
 import { termsOf } from "../core/policy/terms";
+import { Refusal } from "../core/refusal";
 import { unmeetableRules } from "../core/settings/policy";
+import { commitOf } from "../core/targets/commit";
 import { FILES_TARGET } from "../core/targets/staging";
 import { plural } from "../core/text";
 import type { Impact } from "../core/view/impact";
@@ -14,7 +16,7 @@ import { mentionOf } from "../inbox/related";
 import { parseState } from "../store/proposals";
 import { envelopeForRules, withRevisions } from "../store/revisions";
 import type { Store } from "../store/store";
-import { whyNotOffered } from "../targets/find";
+import { requireCapability } from "../targets/find";
 import type { Snapshot } from "../workspace/snapshot";
 import { draftBeside, impactOf } from "./save-impact";
 import type { Objection, PastSubmission } from "./submissions";
@@ -57,20 +59,27 @@ export async function replaySettings(store: Store, actor: Actor, input: unknown)
   return replay(store, snapshot, draft);
 }
 
+function whyNotCallable(policy: Policy, facts: Facts): string | undefined {
+  try {
+    return void requireCapability(policy, facts);
+  } catch (error) {
+    if (error instanceof Refusal) return error.message;
+    throw error;
+  }
+}
+
 /** What a policy makes of past submissions, oldest first: intake's refusals, and then the classification of live ones. */
 function judgeBy(policy: Policy) {
   const classifyNext = simulate(policy);
   return (facts: Facts, { proposal, at, personOnly }: PastSubmission) => {
-    const { name, operation } = facts.envelope.target_system;
+    const { name } = facts.envelope.target_system;
     const locked = facts.envelope.changes?.flatMap((change) =>
       change.kind === "file" && name === FILES_TARGET ? (whyLocked(policy.folders, change.path) ?? []) : [],
     );
-    const refusal =
-      locked?.[0] ??
-      (proposal.follows?.as === "undo" ? null : whyNotOffered(policy, facts.agent, name, operation)?.message);
+    const refusal = locked?.[0] ?? (proposal.follows?.as === "undo" ? null : whyNotCallable(policy, facts));
     if (refusal) return { outcome: "deny" as const, reason: refusal, terms: {}, unevaluable: [] };
     const classification = classifyNext(facts, at, personOnly);
-    return { ...classification, terms: termsOf(classification, policy) };
+    return { ...classification, terms: termsOf(classification, policy, commitOf(proposal, policy)) };
   };
 }
 
@@ -97,7 +106,7 @@ async function* replay(store: Store, snapshot: Snapshot, draft: Policy): AsyncGe
     warnings,
   };
   // A misspelt field changes no outcome, so without this a replay would say nothing about it.
-  const failures = new Map<string, { reason: string; count: number }>();
+  const failures = new Map<string, { reason: string; count: number; lastId: number }>();
   let lastChanged = 0;
 
   for (let done = 0; done < total; done += PROPOSALS_AT_ONCE) {
@@ -116,8 +125,10 @@ async function* replay(store: Store, snapshot: Snapshot, draft: Policy): AsyncGe
         snapshot,
       );
       const [before, after] = [today(facts, submission), drafted(facts, submission)];
-      for (const { rule, reason } of after.unevaluable)
-        failures.set(rule.name, { reason, count: (failures.get(rule.name)?.count ?? 0) + 1 });
+      for (const { rule, reason } of after.unevaluable) {
+        const { count = 0, lastId } = failures.get(rule.name) ?? {};
+        if (lastId !== proposal.id) failures.set(rule.name, { reason, count: count + 1, lastId: proposal.id });
+      }
 
       const [from, to] = [before.outcome, after.outcome];
       const differences = from === to ? differencesBetween(before.terms, after.terms) : [];

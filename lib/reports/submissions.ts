@@ -38,8 +38,8 @@ export async function submissionsOf(store: Store, workspaceId: number, proposal:
     personOnly: personOnlyFor(follows),
     objection: null,
   };
-  // Most have one revision, and their state says all that their log would.
-  if (revision.number === 1)
+  // Most have one revision that nobody stepped in on, and their state says all that their log would.
+  if (revision.number === 1 && !proposal.personOnly)
     return [{ ...latest, objection: decision?.by.type === "user" ? OBJECTIONS[decision.verdict] : null }];
 
   const submissions = [latest];
@@ -48,7 +48,8 @@ export async function submissionsOf(store: Store, workspaceId: number, proposal:
       const objection = objectionIn(event);
       if (objection === "rejected" || !latest.objection) latest.objection = objection;
     } else if (event.type === "proposal.revised") {
-      const personOnly = latest.personOnly ?? (latest.objection && STEPPED_IN);
+      const hadSteppedIn = latest.objection !== null || event.data.revision > (proposal.firstUntickedIn ?? Infinity);
+      const personOnly = latest.personOnly ?? (hadSteppedIn ? STEPPED_IN : null);
       latest = { proposal, number: event.data.revision, at: Date.parse(event.at), personOnly, objection: null };
       submissions.push(latest);
     }

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { integerBetween, name, oneOf, optional, parseInput, text, word } from "../core/fields";
 import type { JsonPath } from "../core/json/leaves";
 import { OUTCOMES } from "../core/policy/outcome";
+import { refuseField } from "../core/refusal";
 import { COMPARISONS, type Comparison } from "../core/view/rule-form";
 import { normaliseText, parseYaml, readSettings } from "./document";
 
@@ -88,7 +89,14 @@ function conditionFor({
       const [owner, last] = [actionField(keys.slice(0, -1)), keys.at(-1) ?? ""];
       if (typeof last === "number") return `size(${owner}) <= ${last}`;
       // Unlike `in`, has() has no answer for a list, but it takes only a plain name.
-      return subject.endsWith("]") ? `!(${JSON.stringify(last)} in ${owner})` : `!has(${subject})`;
+      if (!subject.endsWith("]")) return `!has(${subject})`;
+      if (outcome === "allow" && keys.length > 1) {
+        throw refuseField(
+          "field",
+          `This would also allow ${owner} as a list. Compare a field that must be there instead.`,
+        );
+      }
+      return `!(${JSON.stringify(last)} in ${owner})`;
     }
     case "contains":
     case "endsWith":

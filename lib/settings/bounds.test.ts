@@ -20,6 +20,20 @@ test.for([
   ["a null", ['{"a":null}', '{"a":1}', '{"a":9}'], ['{"a":9}'], ['{"a":10}', '{"a":null}']],
   ["an exponent", ['{"a":1e3}', '{"a":2}'], ['{"a":1000}'], ['{"a":1001}', '{"a":1}']],
   ["amounts as text", ['{"a":"19.90"}', '{"a":"5"}'], ['{"a":"19.9"}', '{"a":6}'], ['{"a":"19.91"}', '{"a":"all"}']],
+  [
+    "accounts that repeat",
+    ['{"to":"11"}', '{"to":"88"}', '{"to":"11"}', '{"to":"88"}'],
+    ['{"to":"88"}'],
+    ['{"to":"55"}'],
+  ],
+  ["numbered hosts", ['{"on":"db-test1"}', '{"on":"db-test2"}'], ['{"on":"db-test30"}'], ['{"on":"db-prod1"}']],
+  [
+    "random ids",
+    ['{"c":"ch_3Nk91xQ7bT2a"}', '{"c":"ch_9Zk11aQ7bT2b"}'],
+    ['{"c":"ch_1Aa00000000z"}'],
+    ['{"c":"ch_all"}'],
+  ],
+  ["an object for a list", ['{"args":["status"]}'], ['{"args":["status"]}'], ['{"args":{"status":"; rm"}}']],
   ["a rare field", ['{"a":1}', '{"a":1}', '{"a":1,"tip":2}'], ['{"a":1}', '{"a":1,"tip":2}'], ['{"a":1,"tip":3}']],
   [
     "ids",
@@ -45,6 +59,7 @@ test.for([
 
 test.for([
   ['{"command":"ls"}', '{"command":"git status"}', "free text in command"],
+  ['{"n":3000,"currency":"jpy"}', '{"n":20,"currency":"usd"}', "more than one currency"],
   ['{"a":1}', '{"a":1e999}', "a very long number in a"],
   ['{"a":[{"b":[1]}]}', '{"a":[{"b":[2]}]}', "the list b inside another list"],
   ["{}", JSON.stringify({ ...Array(51).fill(1) }), "more than 50 fields"],

@@ -3,7 +3,7 @@ import { stringifyJson } from "../core/json/stringify";
 import type { Json, JsonObject } from "../core/json/value";
 import { fieldOf, isNumber, isObject } from "../core/json/value";
 import { Refusal } from "../core/refusal";
-import { isIdField } from "../core/text";
+import { isIdField, isUnitField } from "../core/text";
 import { memberOf } from "./add-rule";
 
 const MOST_BOUNDS = 50;
@@ -11,8 +11,10 @@ const MOST_DIGITS = 30;
 const MOST_CHOICES = 10;
 const LONGEST_CHOICE = 200;
 const NUMERAL = /^-?\d+(\.\d+)?$/;
-/** Such as `ch_3Nk91` or `INV-204`: a fixed start, then letters and digits. */
-const PREFIXED_ID = /^([A-Za-z]{1,12}[_-])(?=[A-Za-z]*\d)[A-Za-z0-9]{1,64}$/;
+/** Such as `INV-204`: a fixed start, then a number. */
+const COUNTED_ID = /^([A-Za-z][A-Za-z_-]{0,30})\d{1,30}$/;
+/** Such as `ch_3Nk91xQ7bT2a`: a fixed start, then too many letters and digits to be a word. */
+const RANDOM_ID = /^([A-Za-z]{1,12}[_-])(?=[A-Za-z]*\d)[A-Za-z0-9]{12,64}$/;
 const PLAIN_ID = /^[A-Za-z0-9][\w-]{0,63}$/;
 
 /** A place in an action, and what the actions held there. */
@@ -48,7 +50,8 @@ function valueBound(field: Field): string {
   const { subject, name, values } = field;
   const choices = [...new Set(values.map(stringifyJson))];
   const areNumbers = values.every((value) => isNumber(value) || (typeof value === "string" && NUMERAL.test(value)));
-  if (areNumbers && choices.length > 1 && !isIdField(name)) return rangeOf(field);
+  // One range cannot stand for amounts in both yen and dollars.
+  if (isUnitField(name) && choices.length > 1) throw cannotBound(`more than one ${name}`);
 
   // Only where they repeat. If each action had its own, the next will have another.
   const areFew = choices.length === 1 || (choices.length <= MOST_CHOICES && choices.length <= values.length / 2);
@@ -58,17 +61,19 @@ function valueBound(field: Field): string {
   ) {
     return choices.length === 1 ? `${subject} == ${choices}` : `${subject} in [${choices.sort().join(", ")}]`;
   }
-  return idBound(field);
+  return areNumbers && !isIdField(name) ? rangeOf(field) : idBound(field);
 }
 
 /** Any other text could say anything, as a shell command can. */
 function idBound({ subject, name, values }: Field): string {
   if (isIdField(name) && values.every(isNumber)) return `${subject} >= 0`;
-  const prefixes = new Set(
-    values.map((value) => (typeof value === "string" ? PREFIXED_ID.exec(value)?.[1] : undefined)),
-  );
-  const [prefix] = prefixes;
-  if (prefix && prefixes.size === 1) return `${subject}.matches("^${prefix}[A-Za-z]*[0-9][A-Za-z0-9]{0,63}$")`;
+  const startIn = (shape: RegExp) => {
+    const starts = new Set(values.map((value) => (typeof value === "string" ? shape.exec(value)?.[1] : undefined)));
+    return starts.size === 1 ? [...starts][0] : undefined;
+  };
+  const [counted, random] = [startIn(COUNTED_ID), startIn(RANDOM_ID)];
+  if (counted) return `${subject}.matches("^${counted}[0-9]{1,30}$")`;
+  if (random) return `${subject}.matches("^${random}[A-Za-z0-9]{12,64}$")`;
   if (isIdField(name) && values.every((value) => typeof value === "string" && PLAIN_ID.test(value))) {
     return `${subject}.matches(${JSON.stringify(PLAIN_ID.source)})`;
   }
@@ -110,8 +115,8 @@ function listBounds({ subject, name, isInList }: Field, lists: Json[][]): string
   if (isInList) throw cannotBound(`the list ${name} inside another list`);
   const sizes = lists.map(({ length }) => length);
   return [
-    // An empty list of ids often means all of them.
-    `size(${subject}) >= ${Math.min(...sizes)} && size(${subject}) <= ${Math.max(...sizes)}`,
+    // An empty list of ids often means all of them. Only a list can be added to one, where an object also has a size.
+    `size(${subject} + []) >= ${Math.min(...sizes)} && size(${subject}) <= ${Math.max(...sizes)}`,
     ...boundsOf({ subject: "item", name, values: items, isInList: true }).map(
       (bound) => `${subject}.all(item, ${bound})`,
     ),

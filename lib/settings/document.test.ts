@@ -84,6 +84,11 @@ test.each([
   expect(addRule({ ...form, ...fields })).toContain(when);
 });
 
+test("the form writes no rule that would allow a list of flags for lacking a field", async () => {
+  const fields = { ...form, field: "options.force-push", comparison: "missing" };
+  expect((await refusal(() => addRule(fields))).message).toContain("as a list");
+});
+
 test("the form does not guess what 2,500 means", async () => {
   expect((await refusal(() => addRule({ ...form, field: "n", comparison: "<=", value: "2,500" }))).issues[0].path).toBe(
     "value",

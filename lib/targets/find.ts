@@ -42,7 +42,7 @@ export function whyNotOffered(policy: Policy, agent: string, target: string, ope
 }
 
 /** Refuses a call that is not one of its target's capabilities, with fitting arguments. */
-export function requireCapability(policy: Policy, { agent, envelope }: Subject): void {
+export function requireCapability(policy: Policy, { agent, envelope }: Pick<Subject, "agent" | "envelope">): void {
   const { name, operation } = envelope.target_system;
   const refusal = whyNotOffered(policy, agent, name, operation);
   if (refusal) throw refusal;

@@ -81,6 +81,8 @@ export interface Proposal extends Binding {
   key: string | null;
   /** Of the envelope as first sent. */
   fingerprint: string;
+  /** Of the envelope as it is now, once a revision has changed it. */
+  revisedFingerprint?: string;
   follows: Follows | null;
   revision: RevisionHead;
   policy: Classification;
@@ -98,6 +100,8 @@ export interface Proposal extends Binding {
   comments: number;
   /** By reviewer, a digest of the rows that they have unticked. The rows themselves are stored apart. */
   rowChoices?: Record<string, string>;
+  /** The first revision in which anyone unticked a row. That is no event, so a replay could not tell otherwise. */
+  firstUntickedIn?: number;
   /** On any revision, so that statistics count it once. */
   wasApproved?: true;
   /** It is approved, and nobody has come to run it in the time that an agent takes. */

@@ -18,6 +18,8 @@ export interface Revise {
   /** How many rows a reviewer left out. That is no edit, since it adds nothing of their own. */
   leftOut?: number;
   putBack?: number;
+  /** Of the new envelope, where that has changed. */
+  fingerprint?: string | undefined;
 }
 
 export const KEY_WAS_REVOKED = "The agent's key was revoked, so this proposal cannot be revised.";
@@ -25,7 +27,7 @@ export const KEY_WAS_REVOKED = "The agent's key was revoked, so this proposal ca
 export function revise(
   draft: Draft,
   actor: Actor,
-  { hash, staged, changed, diffOutdated, leftOut, putBack }: Revise,
+  { hash, staged, changed, diffOutdated, leftOut, putBack, fingerprint }: Revise,
 ): void {
   const { proposal, context } = draft;
   requireOwnership(actor, "revise", proposal);
@@ -58,7 +60,7 @@ export function revise(
   const { state, charges } = beginRevision(staged, lineage, origin, context);
   const editors = editor ? [...new Set([...proposal.editors, editor])] : proposal.editors;
 
-  draft.update({ ...origin, ...state, editors });
+  draft.update({ ...origin, ...state, editors, ...(fingerprint && { revisedFingerprint: fingerprint }) });
   draft.schedule(null);
   const data = {
     changed,

@@ -6,7 +6,7 @@ import type { Refusal } from "../refusal";
 import { standingApprovals } from "./approvals";
 import type { Draft } from "./draft";
 import { refuse, refuseForStatus } from "./guards";
-import { personOnlyBecause } from "./keep-with-people";
+import { keepWithPeople } from "./keep-with-people";
 import type { Proposal } from "./proposal";
 
 export interface ChooseRows {
@@ -35,11 +35,11 @@ export function chooseRows(draft: Draft, actor: Actor, { digest }: ChooseRows): 
   const why = whyCannotChooseRows(proposal, actor, context);
   if (why) throw refuse(proposal, "forbidden", why);
   const { [actor.email]: _replaced, ...others } = proposal.rowChoices ?? {};
-  draft.update({
-    rowChoices: digest ? { ...others, [actor.email]: digest } : others,
-    // Or the agent could revise it into something that a rule allows, unticked rows and all.
-    personOnly: proposal.personOnly ?? (digest ? personOnlyBecause("A reviewer unticked rows") : null),
-  });
+  draft.update({ rowChoices: digest ? { ...others, [actor.email]: digest } : others });
+  if (!digest || proposal.firstUntickedIn) return;
+  draft.update({ firstUntickedIn: proposal.revision.number });
+  // Or a reviewing agent, or a rule that allows the agent's next revision, could approve the unticked rows.
+  if (!proposal.personOnly) keepWithPeople(draft, "A reviewer unticked rows");
 }
 
 /** Whichever way an approval comes in, it cannot pass over rows that its giver has unticked. */

@@ -7,6 +7,7 @@ import type { Policy } from "./rule";
 export function termsOf(
   { outcome, quorums, risk, expiresIn, rechecks, settledBy }: Classification,
   { groups }: Policy,
+  commit: string | undefined,
 ) {
   if (outcome === "deny" || outcome === "needs_context") return {};
   const who = (approvers: string[]) =>
@@ -28,6 +29,7 @@ export function termsOf(
       rechecks.map(({ condition, source }) => (source ? `${condition} from ${source}` : condition)),
       "none",
     ),
+    Commit: commit ?? "by the agent",
     "A rule runs it": settledBy.length > 0 ? "yes" : "no",
   };
 }

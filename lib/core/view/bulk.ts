@@ -33,6 +33,8 @@ export type ShownAction = {
   change: string | null;
   /** Where the rows that this reviewer has unticked stand. */
   leaveOut: number[];
+  /** Other proposals that are open for the same record. */
+  sameRecord?: number[];
 };
 
 export interface BulkLine {

@@ -2,14 +2,12 @@ import Big from "big.js";
 import { stringifyJson } from "../json/stringify";
 import type { Json, JsonObject } from "../json/value";
 import { fieldOf, isNumber } from "../json/value";
-import { isIdField } from "../text";
+import { isIdField, isUnitField } from "../text";
 
 /** A number stands out at this many times the middle one. */
 const FAR = 3;
 /** Another value stands out where this share of the rows agree. */
 const USUAL = 2 / 3;
-/** A field that says what the amounts are in. */
-const UNIT = /(currency|unit)$/i;
 
 /** Undefined is a field that an action lacks. */
 type Cell = Json | undefined;
@@ -33,7 +31,7 @@ function amountIn(value: Cell): Big | undefined {
 export function summariseActions(actions: JsonObject[]): ColumnSummary[] {
   const names = [...new Set(actions.flatMap((action) => Object.keys(action)))];
   const columnOf = (name: string) => actions.map((action) => fieldOf(action, name));
-  const unitField = names.find((name) => UNIT.test(name));
+  const unitField = names.find(isUnitField);
   const units = unitField ? columnOf(unitField).map((unit) => (typeof unit === "string" ? unit : textOf(unit))) : [];
 
   return names.map((name) => {
