@@ -73,6 +73,36 @@ test("an untick outlasts moving away, Back, a reload, a return, a revision, an e
   await expect(page.getByRole("group", { name: "Left out by a reviewer" })).toContainText("invoices id 2");
 });
 
+test("a second tab shares a comment, and cannot change the rows under an open dialog", async ({
+  removal: { page },
+}) => {
+  await page.getByLabel("Include id 2").uncheck();
+  await page.getByLabel("Your comment").fill("One.");
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await other.getByLabel("Your comment").press("End");
+  await other.keyboard.type(" Two.");
+  await expect(page.getByLabel("Your comment")).toHaveValue("One. Two.");
+
+  await button(page, "Approve with a note").click();
+  await other.getByLabel("Include id 2").check();
+  await expect(page.getByRole("dialog")).toContainText("You have ticked other rows since");
+  await expect(button(page.getByRole("dialog"), "Approve and run")).toBeDisabled();
+  await other.close();
+});
+
+test("a reason is still there when a colleague's approval has run first", async ({ site, removal: { page } }) => {
+  await button(page, "Reject").click();
+  await page.getByLabel("Reason").fill("In collections");
+  const colleague = await site.api("editor2");
+  await colleague.post("/proposals/2/decisions", {
+    verdict: "approve",
+    hash: (await colleague.get("/proposals/2")).body.hash,
+  });
+  await page.reload();
+  await expect(cardOf(page, 2)).toContainText("it was not sent: “In collections”");
+});
+
 test("an untick that could not be saved holds up the approval, also after moving away", async ({
   removal: { page },
 }) => {

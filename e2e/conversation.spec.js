@@ -89,7 +89,7 @@ test("approving from a tab that shows an earlier revision is refused, and the ta
     await button(page, "Approve").click();
   });
 
-  await expect(page.getByText("That is not the hash of the current revision (2).")).toBeVisible();
+  await expect(page.getByText("has been revised since it was read, and is now at revision 2.")).toBeVisible();
   await expect(page.getByRole("group", { name: "What revision 2 changes" })).toContainText("10 → 1000");
   await expect(page.getByRole("group", { name: "Action" })).toContainText(/Amount cents10$/);
   await expect(button(page, "Approve")).toBeDisabled();

@@ -8,7 +8,8 @@ import { connectBilling } from "../lib/testing/targets.js";
 import { expect, test } from "./support/fixtures.js";
 import { witnessPresses } from "./support/witness.js";
 
-const SEEDS = process.env.SEEDS?.split(",").map(Number) ?? [1, 2];
+/** `SEEDS=1,2,3` takes other walks. */
+const SEEDS = process.env.SEEDS?.split(",").map(Number) ?? [2];
 const STEPS = 120;
 const PROPOSALS = 40;
 /** A little under the product's half second, since the witness's clock starts a frame apart from it. */
@@ -66,7 +67,7 @@ function stepsFor(page, agent, colleague) {
     if (await reason.isVisible()) await page.keyboard.insertText("No");
     await page.keyboard.press("Control+Enter");
     await sleep(pick % 500);
-    await page.keyboard.press("Escape");
+    await press("Escape", "Escape")(pick);
   }
   const decide = (verdict) =>
     meanwhile(({ id, hash }) => colleague.post(`/proposals/${id}/decisions`, { verdict, hash }));

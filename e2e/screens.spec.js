@@ -62,8 +62,12 @@ test("saving a policy says first what it does to open proposals", async ({ site 
   await completeDialog(page, "Cancel");
   expect(await statusesAt(site.agent)).toEqual(["pending", "pending"]);
   await button(page, "Save").click();
+  await expect(page.getByRole("dialog")).toContainText("2 open proposals");
+  await site.agent.propose(refund());
   await completeDialog(page, "Save anyway");
-  await expect.poll(() => statusesAt(site.agent)).toEqual(["denied", "denied"]);
+  await expect(page.getByRole("dialog")).toContainText(/More proposals have arrived.*3 open proposals/);
+  await completeDialog(page, "Save anyway");
+  await expect.poll(() => statusesAt(site.agent)).toEqual(["denied", "denied", "denied"]);
 });
 
 test("History is filtered by status, and by days in the reader's own zone", async ({ site }) => {

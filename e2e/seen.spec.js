@@ -170,11 +170,12 @@ test("an export goes by the dates that are typed, whether or not Filter was pres
   const link = page.getByRole("link", { name: "Export CSV" });
   const downloads = [];
   page.on("download", (download) => downloads.push(download));
+  await expect(button(page, "Filter")).toBeEnabled();
   await page.getByLabel("To (UTC)").pressSequentially("01");
   await link.click();
   await page.getByLabel("To (UTC)").fill("2020-01-31");
   await link.click();
   await expect(page.getByText("No events match these filters.")).toBeVisible();
-  await expect.poll(() => downloads.length).toBe(1);
+  await expect.poll(() => downloads.map((one) => one.url())).toEqual([expect.stringContaining("to=2020-01-31")]);
   expect(readFileSync(await downloads[0].path(), "utf8")).not.toContain("proposal.created");
 });

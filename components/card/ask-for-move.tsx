@@ -16,21 +16,28 @@ const EditDialog = lazy(() => import("../edit/edit-dialog"));
 interface Props extends Pick<Asked, "card" | "onClose"> {
   move: Move;
   latest: Card;
+  /** Goes up when this person changes which rows are ticked, in another place. */
+  rowChanges: number;
   label: string;
   whyNot: string | null;
   send: Moves["send"];
 }
 
-/** A move's dialog covers the card. So it shows what happens meanwhile, and stops if the proposal's status changes. */
-export function AskForMove({ move, card, latest, label, whyNot, send, onClose }: Props) {
+/** A move's dialog covers the card. So it shows what happens meanwhile, and stops if what it would act on changes. */
+export function AskForMove({ move, card, latest, rowChanges, label, whyNot, send, onClose }: Props) {
   const { status } = latest.proposal;
   const [openedAt] = useState(latest.timeline.at(-1)?.seq ?? 0);
-  const [knownStatus, setKnownStatus] = useState(status);
+  const [known, setKnown] = useState({ status, rowChanges });
   const events = latest.timeline.filter(({ seq }) => seq > openedAt);
-  const isBlocked = status !== knownStatus || whyNot !== null;
+  const obstacles = [
+    status !== known.status && `Its status is now ${statusLabel(status).toLowerCase()}.`,
+    move === "approve" && rowChanges !== known.rowChanges && "You have ticked other rows since, in another place.",
+    whyNot,
+  ].filter(Boolean);
+  const isBlocked = obstacles.length > 0;
 
   const goOn = !whyNot && (
-    <Button size="small" onClick={() => setKnownStatus(status)}>
+    <Button size="small" onClick={() => setKnown({ status, rowChanges })}>
       Go on anyway
     </Button>
   );
@@ -44,9 +51,7 @@ export function AskForMove({ move, card, latest, label, whyNot, send, onClose }:
       {isBlocked && (
         <Notice tone="warn" role="alert" action={goOn}>
           {card === latest
-            ? [status !== knownStatus && `Its status is now ${statusLabel(status).toLowerCase()}.`, whyNot]
-                .filter(Boolean)
-                .join(" ")
+            ? obstacles.join(" ")
             : "This proposal has been revised. Close this to see how: what you typed is kept."}
         </Notice>
       )}

@@ -19,6 +19,7 @@ import { Payload } from "./payload";
 import { Rechecks } from "./rechecks";
 import { RevisionDiff } from "./revision-diff";
 import { Timeline } from "./timeline";
+import { UnsentReason } from "./unsent-reason";
 
 const Why = lazy(() => import("./why"));
 
@@ -99,6 +100,8 @@ export function CardBody({ card, presence, announcement, actions, onChanged, chi
         <>
           <Facts card={card} presence={presence} />
           <Notices card={card} />
+          <UnsentReason card={card} move="reject" />
+          <UnsentReason card={card} move="request_changes" />
           {earlier && (earlier.changes || !sameJson(earlier.envelope, proposal.envelope)) && (
             <RevisionDiff
               changes={earlier.changes}

@@ -44,7 +44,7 @@ export function DecisionBar({ card, latest, moves: { labelOf, send }, choices, i
   const { id, status } = card.proposal;
   const [asking, setAsking] = useState<Move | null>(null);
   const direct = useAction((move: Move) => send(move));
-  const { isSeen, wasSeenWhenPressed } = useSeen(status);
+  const { isSeen, wasSeenWhenPressed } = useSeen(`${status} ${choices.surprises}`);
   const { draft: unsavedEdit } = useEditDraft(id);
 
   const moves = movesFor(card);
@@ -138,6 +138,7 @@ export function DecisionBar({ card, latest, moves: { labelOf, send }, choices, i
           move={asking}
           card={card}
           latest={latest}
+          rowChanges={choices.surprises}
           label={labelOf(asking)}
           whyNot={moves.includes(asking) ? whyNot(asking) : "This can no longer be done."}
           send={send}

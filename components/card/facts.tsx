@@ -47,7 +47,9 @@ function Whereabouts({ isWaiting, callsBack, seenAt }: Presence) {
 
 function rollbackOf({ proposal: { reversible, changes_source: source, target }, undoneBy, cannotUndo }: Card): string {
   if (undoneBy)
-    return undoneBy.status === "executed" ? `Undone by #${undoneBy.id}` : `Undo proposed in #${undoneBy.id}`;
+    return undoneBy.status === "executed"
+      ? `${undoneBy.isPartial ? "Partly undone" : "Undone"} by #${undoneBy.id}`
+      : `Undo proposed in #${undoneBy.id}`;
   if (cannotUndo) return "Can no longer be undone";
   if (target === PLAN_TARGET) return "A plan changes nothing";
   if (reversible === null) return "Not stated";

@@ -84,7 +84,9 @@ export function Notices({ card: { proposal, related, withdraws, undoneBy, rows }
     <>
       {undoneBy && (
         <Notice tone="info">
-          {undoneBy.status === "executed" ? "This was undone by " : "An undo of this was proposed in "}
+          {undoneBy.status === "executed"
+            ? `This was ${undoneBy.isPartial ? "partly " : ""}undone by `
+            : "An undo of this was proposed in "}
           <ProposalLink id={undoneBy.id} className="font-medium underline" />
           {undoneBy.status === "executed" ? "." : `, now ${statusLabel(undoneBy.status).toLowerCase()}.`}
         </Notice>
@@ -95,6 +97,12 @@ export function Notices({ card: { proposal, related, withdraws, undoneBy, rows }
         </Notice>
       )}
       <Decision proposal={proposal} />
+      {status === "pending" && rows.untickedBy.length > 0 && (
+        <Notice tone="warn">
+          {rows.untickedBy.join(" and ")} unticked some rows, without approving yet. Your approval goes by your own
+          ticks.
+        </Notice>
+      )}
       {overruled > 0 && (
         <Notice tone="warn">You had unticked {plural(overruled, "row")}, but it was approved with every row.</Notice>
       )}

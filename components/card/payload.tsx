@@ -16,8 +16,12 @@ function hasFields(value: Json | undefined) {
 }
 
 /** What would change, and every field of the action that would run. */
-export function Payload({ card: { proposal, plan, traits } }: { card: Card }) {
-  const { envelope, changes, edited, execution } = proposal;
+export function Payload({ card: { proposal, plan, traits, timeline } }: { card: Card }) {
+  const { envelope, changes, execution } = proposal;
+  // Leaving rows out also marks a proposal as edited, but leaves its action the agent's.
+  const edited =
+    proposal.edited &&
+    timeline.some(({ type, data, actor }) => type === "proposal.revised" && data.changed && actor.type === "user");
   const action = hasFields(envelope.action);
   const isRead = proposal.changes_source === "target";
   const diffShowsAction = traits.reads?.showsAction ?? false;

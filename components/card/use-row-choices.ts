@@ -1,5 +1,5 @@
 import { useMutation, useMutationState, useQueryClient } from "@tanstack/react-query";
-import { useMemo } from "react";
+import { useMemo, useState } from "react";
 import { REVISABLE } from "@/lib/core/lifecycle/status";
 import { DAY } from "@/lib/core/time";
 import type { Card } from "@/lib/core/view/card";
@@ -81,6 +81,12 @@ export function useRowChoices(card: Card, latest: Card, choose: ProposalActions[
     return { names: new Set(shown), leaveOut: positions };
   }, [underWay, stored, changes]);
 
+  // Counts the changes that were made in another tab or on another device.
+  const [known, setKnown] = useState({ rows: leaveOut.join(), surprises: 0 });
+  if (known.rows !== leaveOut.join()) {
+    setKnown({ rows: leaveOut.join(), surprises: known.surprises + (underWay.length > 0 ? 0 : 1) });
+  }
+
   // Someone else's approval covers every row, so from then on none may look left out.
   const isUndecided = REVISABLE.includes(status) && status !== "approved";
   const isLocked = card.rows.lockedBecause !== null || card !== latest;
@@ -90,7 +96,13 @@ export function useRowChoices(card: Card, latest: Card, choose: ProposalActions[
     isLocked,
     set: (rows, included) => mutate({ id, rows, included }),
   };
-  return { selection: isOffered ? selection : null, leaveOut, hasFailed, forgetFailure: () => forget(id) };
+  return {
+    selection: isOffered ? selection : null,
+    leaveOut,
+    surprises: known.surprises,
+    hasFailed,
+    forgetFailure: () => forget(id),
+  };
 }
 
 export type RowChoices = ReturnType<typeof useRowChoices>;

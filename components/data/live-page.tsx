@@ -1,8 +1,7 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { useRouter } from "next/navigation";
-import { useEffect, useState, useTransition } from "react";
+import { useEffect, useEffectEvent, useState, useTransition } from "react";
 import { useWorkspace } from "../shell/workspace-context";
 import { overviewQuery } from "./queries";
 
@@ -10,18 +9,20 @@ const PAUSE = 300;
 
 /** Has the server draw the page again when its workspace changes, one drawing at a time. */
 export function LivePage() {
-  const router = useRouter();
-  const { dataUpdatedAt: changedAt } = useQuery(overviewQuery(useWorkspace().slug));
+  const { slug, redraw } = useWorkspace();
+  const { dataUpdatedAt: changedAt } = useQuery(overviewQuery(slug));
   const [drawnFor, setDrawnFor] = useState(changedAt);
-  const [isDrawing, draw] = useTransition();
+  const [isDrawing, startDrawing] = useTransition();
+
+  const draw = useEffectEvent(() => {
+    setDrawnFor(changedAt);
+    // The overview is read again when a tab is shown, or the server is back.
+    if (!document.hidden) startDrawing(() => redraw().catch(() => {}));
+  });
   const isDue = changedAt > drawnFor && !isDrawing;
   useEffect(() => {
-    if (!isDue) return;
-    const timer = setTimeout(() => {
-      setDrawnFor(Date.now());
-      draw(() => router.refresh());
-    }, PAUSE);
+    const timer = isDue ? setTimeout(draw, PAUSE) : undefined;
     return () => clearTimeout(timer);
-  }, [isDue, router]);
+  }, [isDue]);
   return null;
 }

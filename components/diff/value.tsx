@@ -69,9 +69,7 @@ export function ValueChange({
   );
   return (
     <>
-      {sideOf("before", before)}
-      <Becomes />
-      {sideOf("after", after)}
+      {sideOf("before", before)} <Becomes /> {sideOf("after", after)}
       {looksAlike && <span className="font-sans text-muted"> (another Unicode form)</span>}
     </>
   );

@@ -90,7 +90,10 @@ export function Inbox({ actions }: { actions: ProposalActions }) {
           {list.isPending && <Loading label="Loading proposals" />}
           {isEmpty && (
             <Empty title={isNarrowed ? "No matches" : VIEWS[view].empty}>
-              {isNarrowed && "Try fewer words or filters."}
+              {isNarrowed &&
+                (place.to && (place.from ?? "") > place.to
+                  ? "The first day is after the last."
+                  : "Try fewer words or filters.")}
             </Empty>
           )}
           {isEmpty && !isNarrowed && <EmptyInbox className="md:hidden" />}

@@ -13,7 +13,7 @@ import { ErrorNotice, Notice } from "../ui/notice";
 import { Section } from "../ui/page";
 import { useIsBrowser } from "../ui/use-is-browser";
 import { History } from "./history";
-import { ImpactList } from "./impact-list";
+import { ImpactDialog } from "./impact-dialog";
 import { ReplayReport } from "./replay-report";
 import { RuleForm } from "./rule-form";
 import { usePolicyDraft, type Version } from "./use-policy-draft";
@@ -24,7 +24,10 @@ interface Props {
   current: Version;
   history: SettingsHistory;
   actions: {
-    save: Action<{ text: string; base_version: number; accepted: string[] }, Applied | { impact: Impact[] }>;
+    save: Action<
+      { text: string; base_version: number; accepted: Record<string, number> },
+      Applied | { impact: Impact[] }
+    >;
     addRule: FormAction<string>;
     addSuggestion: FormAction<string>;
   };
@@ -36,7 +39,7 @@ export function PolicyEditor({ current: fromServer, history: versions, actions }
   const [replacement, setReplacement] = useState<string | null>(null);
   const replay = useReplay();
   const suggest = useAction(actions.addSuggestion);
-  const save = useAction(async (accepted: string[]) => {
+  const save = useAction(async (accepted: Record<string, number>) => {
     replay.stop();
     const result = await actions.save({ text, base_version: base.version, accepted });
     if (result.ok && "version" in result.value) noteSaved({ version: result.value.version, text });
@@ -104,7 +107,7 @@ export function PolicyEditor({ current: fromServer, history: versions, actions }
           </Notice>
         ))}
         <div className="flex flex-wrap items-center gap-2">
-          <Button tone="primary" disabled={!isUnsaved || save.isPending} onClick={() => save.mutate([])}>
+          <Button tone="primary" disabled={!isUnsaved || save.isPending} onClick={() => save.mutate({})}>
             Save
           </Button>
           {replay.isPending ? (
@@ -140,15 +143,12 @@ export function PolicyEditor({ current: fromServer, history: versions, actions }
         />
       )}
       {impact && (
-        <ConfirmDialog
-          title="This changes proposals that are open"
-          confirm="Save anyway"
-          onConfirm={() => save.mutate(impact.map(({ effect }) => effect))}
+        <ImpactDialog
+          impact={impact}
+          hasGrown={Object.keys(save.variables ?? {}).length > 0}
+          onAccept={save.mutate}
           onClose={save.reset}
-        >
-          <ImpactList impact={impact} />
-          <p className="text-muted">So will any like them that arrive before you save.</p>
-        </ConfirmDialog>
+        />
       )}
       {replacement !== null && (
         <ConfirmDialog

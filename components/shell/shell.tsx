@@ -29,7 +29,7 @@ export function Shell({ workspace, workspaces, children }: Props) {
   const [isPaletteOpen, setPaletteOpen] = useState(false);
   const isBrowser = useIsBrowser();
   useLive(workspace.slug);
-  useFreshOnReturn();
+  useFreshOnReturn(workspace.redraw);
   useHotkeys("ctrl+k, meta+k", () => document.querySelector("dialog[open]") ?? setPaletteOpen(true), {
     enableOnFormTags: true,
     preventDefault: true,

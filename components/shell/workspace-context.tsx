@@ -12,6 +12,8 @@ export interface WorkspaceView {
   url: string;
   /** This person is a member of the sample workspace. */
   hasSample: boolean;
+  /** Has the server draw the current page again. */
+  redraw(): Promise<void>;
 }
 
 export const WorkspaceContext = createContext<WorkspaceView | null>(null);

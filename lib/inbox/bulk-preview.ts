@@ -58,6 +58,7 @@ async function showAction(
   bytes: number,
 ): Promise<ShownAction | string> {
   if (bytes >= LARGE_REVISION) return "It is too large for a table.";
+  if (proposal.follows?.as === "undo") return "An undo gives each row its own values, which do not fit in a table.";
   if (proposal.follows?.as === "possible_duplicate") return `It may repeat #${proposal.follows.id}.`;
   const envelope = envelopeForRules(await loadRevision(store, currentRevisionKey(person.workspaceId, proposal)));
   const related = await relatedTo(store, person.workspaceId, proposal, envelope.changes ?? []);

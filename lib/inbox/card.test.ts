@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { DAY } from "../core/time";
+import { chooseProposalRows } from "../proposals/row-choices";
 import { testOn } from "../testing/billing";
 import { refund, refusal, test } from "../testing/world";
 import { revokeKey } from "../workspace/keys";
@@ -38,12 +39,24 @@ test("it says why a proposal cannot be renewed", async ({ world }) => {
   expect((await cardOf(world, proposal)).cannotRevise).toContain("revoked");
 });
 
+withBilling(
+  "it says who else has unticked rows, and that an undo without them was partial",
+  async ({ world, billing }) => {
+    const done = await billing.commit(billing.call("waive", { ids: [1, 2] }));
+    const undo = await billing.undo(done);
+    await chooseProposalRows(world.store, world.colleague, undo.id, { rows: ["invoices id 2"], included: false });
+    expect((await cardOf(world, undo)).rows).toMatchObject({ unticked: [], untickedBy: ["colleague@example.com"] });
+    await billing.execute(await world.approve(undo, world.colleague), {}, world.admin);
+    expect((await cardOf(world, done)).undoneBy).toMatchObject({ status: "executed", isPartial: true });
+  },
+);
+
 withBilling("it names the undo of a proposal, and an undo cannot be sent back", async ({ world, billing }) => {
   const done = await billing.commit(billing.call("waive", { ids: [1] }));
   const undo = await billing.undo(done);
   expect((await refusal(world.decide(undo, "request_changes", world.editor, "Why?"))).message).toContain("undo");
   await billing.commit(undo);
-  expect((await cardOf(world, done)).undoneBy).toMatchObject({ id: undo.id, status: "executed" });
+  expect((await cardOf(world, done)).undoneBy).toMatchObject({ id: undo.id, status: "executed", isPartial: false });
 });
 
 test("the action that was rejected is that of its last revision", async ({ world }) => {

@@ -7,6 +7,7 @@ import { spliceJson, stringifyJson } from "../core/json/stringify";
 import { quorumsAreMet, standingApprovals } from "../core/lifecycle/approvals";
 import { whyCannotDecide } from "../core/lifecycle/decide";
 import { successOf } from "../core/lifecycle/execution";
+import type { Proposal } from "../core/lifecycle/proposal";
 import type { Reference } from "../core/lifecycle/reference";
 import { rowChoicesOf, whyCannotChooseRows } from "../core/lifecycle/row-choices";
 import { REVISABLE, TURNED_DOWN } from "../core/lifecycle/status";
@@ -19,10 +20,11 @@ import { whyCannotRevise } from "../proposals/revise";
 import { untickedRows } from "../proposals/row-choices";
 import { RETARGETED_SINCE, undoableParts } from "../proposals/stage";
 import { findUndo } from "../store/proposals";
-import { envelopeForRules, loadRevision, readPartsOf } from "../store/revisions";
+import { currentRevisionKey, envelopeForRules, loadRevision, readPartsOf } from "../store/revisions";
 import type { Store } from "../store/store";
 import { findTarget } from "../targets/find";
 import { traitsOf } from "../targets/registry";
+import type { Target } from "../targets/target";
 import { present, timelineOf } from "../views/present";
 import type { Loaded } from "../workspace/loaded";
 import { contentOf } from "../workspace/loaded";
@@ -55,7 +57,7 @@ export async function readCard(store: Store, person: Person, reference: Referenc
     stated,
     plan: planSchema.safeParse(plan).data ?? null,
     withdraws: withdrawn ? mentionOf((await getProposal(store, person, withdrawn)).proposal) : null,
-    ...(await undoStateOf(store, loaded)),
+    ...(await undoStateOf(store, loaded, target)),
     timeline: await timelineOf(store, snapshot.id, proposal.id),
     cannotAct: whyForbidden(person, "decide"),
     cannotApprove:
@@ -64,6 +66,7 @@ export async function readCard(store: Store, person: Person, reference: Referenc
     cannotRevise: whyCannotRevise(loaded),
     rows: {
       unticked: rowChoicesOf(proposal, person) ? (await untickedRows(store.read, person, proposal.id)).names : [],
+      untickedBy: othersChoosing(proposal, person),
       lockedBecause: whyCannotChooseRows(proposal, person, snapshot),
       leftOut: target?.leftOut?.(sealed) ?? [],
     },
@@ -78,12 +81,24 @@ export async function readCard(store: Store, person: Person, reference: Referenc
   });
 }
 
-async function undoStateOf(store: Store, loaded: Loaded): Promise<Pick<Card, "undoneBy" | "cannotUndo">> {
+function othersChoosing({ rowChoices = {} }: Proposal, { email }: Person): string[] {
+  return Object.keys(rowChoices)
+    .filter((other) => other !== email)
+    .sort();
+}
+
+async function undoStateOf(
+  store: Store,
+  loaded: Loaded,
+  target: Target | undefined,
+): Promise<Pick<Card, "undoneBy" | "cannotUndo">> {
   const { proposal, snapshot } = loaded;
   if (proposal.status !== "executed" || !successOf(proposal)?.writtenHash) return { undoneBy: null, cannotUndo: null };
   const undo = await findUndo(store, snapshot.id, proposal);
+  const stands = undo && (successOf(undo) || !TURNED_DOWN.includes(undo.status));
+  const sealed = stands && (await loadRevision(store, currentRevisionKey(snapshot.id, undo))).sealed;
   return {
-    undoneBy: undo && (successOf(undo) || !TURNED_DOWN.includes(undo.status)) ? mentionOf(undo) : null,
+    undoneBy: stands ? { ...mentionOf(undo), isPartial: Boolean(sealed && target?.leftOut?.(sealed).length) } : null,
     cannotUndo: (await undoableParts(store, loaded)) ? null : RETARGETED_SINCE,
   };
 }
@@ -100,9 +115,9 @@ async function earlierRevision(store: Store, { proposal, snapshot }: Loaded, cha
   return spliceJson(JSON.stringify(about), { envelope: content.envelope });
 }
 
-/** Other reviewers' unticked rows are their own, and no reason to read the card again. */
+/** Which rows other reviewers have unticked is their own affair, and no reason to read the card again. */
 async function versionOf(store: Store, { proposal, snapshot }: Loaded, person: Person): Promise<string> {
-  const own = { ...proposal, rowChoices: rowChoicesOf(proposal, person) };
+  const own = { ...proposal, rowChoices: [rowChoicesOf(proposal, person), othersChoosing(proposal, person)] };
   const undo = await findUndo(store, snapshot.id, proposal);
   return shortDigest(JSON.stringify([own, snapshot.version, undo?.id, undo?.status]));
 }

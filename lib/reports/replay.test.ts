@@ -102,9 +102,12 @@ test("a save that would deny open proposals says so, and saves only once that is
   await world.approved();
   const save = (accepted) => saveSettings(world.store, world.admin, { text: "default: deny\n", accepted });
   const impact = [{ effect: "denied", count: 2 }];
-  expect([await save([]), await reportOf(world, { default: "deny" })]).toMatchObject([{ impact }, { impact }]);
+  expect([await save({ denied: 1 }), await reportOf(world, { default: "deny" })]).toMatchObject([
+    { impact },
+    { impact },
+  ]);
   expect(await world.counts()).toEqual({ pending: 1, approved: 1 });
-  expect(await save(["denied"])).toMatchObject({ version: 1 });
+  expect(await save({ denied: 2 })).toMatchObject({ version: 1 });
   expect(await world.counts()).toEqual({ denied: 2 });
 });
 

@@ -81,10 +81,10 @@ export async function impactOf(store: Store, snapshot: Snapshot, draft: Policy):
   return [...impacts.values()];
 }
 
-const acceptance = z.object({ accepted: z.array(z.string()).default([]) });
+const acceptance = z.object({ accepted: z.record(z.string(), z.number()).default({}) });
 
 /**
- * Saves settings, unless that would do something to open proposals that is not among the `accepted` effects. Then it
+ * Saves settings, unless that would do something to open proposals beyond the number `accepted` for each effect. Then it
  * saves nothing, and answers with what it would do.
  */
 export async function saveSettings(
@@ -95,5 +95,7 @@ export async function saveSettings(
   const { snapshot, draft } = await draftBeside(store, actor, input);
   const { accepted } = parseInput(acceptance, input);
   const impact = await impactOf(store, snapshot, draft);
-  return impact.every(({ effect }) => accepted.includes(effect)) ? applySettings(store, actor, input) : { impact };
+  return impact.every(({ effect, count }) => count <= (accepted[effect] ?? 0))
+    ? applySettings(store, actor, input)
+    : { impact };
 }

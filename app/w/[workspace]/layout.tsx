@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { redraw } from "@/app/w/[workspace]/actions";
 import { Shell } from "@/components/shell/shell";
 import { SAMPLE_WORKSPACE } from "@/lib/core/view/list";
 import { enter, type WorkspaceProps } from "./enter";
@@ -16,6 +17,7 @@ export default async function WorkspaceLayout({ children, ...props }: WorkspaceP
         role: person.role,
         url: store.url,
         hasSample: memberships.some((one) => one.slug === SAMPLE_WORKSPACE),
+        redraw,
       }}
       workspaces={memberships}
     >

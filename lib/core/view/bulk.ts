@@ -73,7 +73,7 @@ export function actionAsLine(envelope: Envelope, unticked: readonly string[]): S
   if (long) return `Its field ${shorten(pathText(long.path), 60)} is too long for a table.`;
 
   const leaveOut = positionsOf(unticked, changes);
-  if (leaveOut.length > 0 && leaveOut.length === changes.length) return "You have unticked every row.";
+  if (leaveOut.length > 0 && leaveOut.length === changes.length) return "You have unticked all of its rows.";
   const omitted = new Set(leaveOut);
   const kept = changes.filter((_change, position) => !omitted.has(position));
   const parts = [

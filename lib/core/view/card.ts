@@ -29,7 +29,7 @@ export interface Card {
   /** The proposal that this one would withdraw. */
   withdraws: Mention | null;
   /** The latest proposal to undo this one, unless that was turned down. */
-  undoneBy: Mention | null;
+  undoneBy: (Mention & { isPartial: boolean }) | null;
   /** Why an executed proposal cannot be undone now; null when it can, or has not run. */
   cannotUndo: string | null;
   /** Why a renewal or an edit would be refused, whatever it held. */
@@ -39,6 +39,8 @@ export interface Card {
   rows: {
     /** The rows that this person has unticked, by name. */
     unticked: string[];
+    /** The other reviewers who have unticked some. */
+    untickedBy: string[];
     /** Why they cannot tick or untick any now. */
     lockedBecause: string | null;
     /** The rows that reviewers have left out of this revision. */

@@ -6,7 +6,7 @@ const EFFECTS = {
   denied: "be denied, for good",
   stale: "go stale",
   expired: "expire at once",
-  needs_revision: "be sent back to their agents",
+  needs_revision: "be sent back for more context",
   reopened: "lose their approval, and wait again",
   approval_dropped: "lose an approval that was given",
   not_run: "no longer run by themselves",

@@ -7,7 +7,10 @@ import { draftSuggestion } from "@/lib/reports/suggestions";
 import { draftRule } from "@/lib/settings/versions";
 
 /** The page is sent again after a refusal too, so that it can show what another Admin has saved. */
-export async function save(workspace: string, input: { text: string; base_version: number; accepted: string[] }) {
+export async function save(
+  workspace: string,
+  input: { text: string; base_version: number; accepted: Record<string, number> },
+) {
   const result = await asMember(workspace, saveSettings, { ...input, base_version: input.base_version ?? 0 });
   refresh();
   return result;
