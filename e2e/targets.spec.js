@@ -41,6 +41,7 @@ for (const engine of ENGINES) {
       /id 2statusopenpaidopen/,
     );
     expect(await billing.fees()).toBe("0 0 0 400 500");
+    await expect(button(page, "Approve 2 rows and run")).toBeEnabled();
     await button(page, "Restage").click();
     await button(page, "Approve and run").click();
     await expect(card).toContainText("Executed · it ran once");
@@ -92,3 +93,17 @@ for (const engine of ENGINES) {
     await billing.close();
   });
 }
+
+test("a delete shows what it cascades to, and unticking a child leaves out its whole family", async ({ site }) => {
+  const billing = await connectBilling(site, "sqlite");
+  await billing.run(`CREATE TABLE parts (id integer PRIMARY KEY, invoice integer REFERENCES invoices ON DELETE CASCADE);
+    INSERT INTO parts VALUES (11, 1), (12, 1), (21, 2)`);
+  const { body } = await client(site.url, billing.key).post("/capabilities/remove", { args: { ids: [1, 2] } });
+  const page = await site.browse("editor", body.url);
+  await expect(page.getByRole("group", { name: "parts" })).toContainText("3 rows deleted, by a foreign key");
+  await page.getByLabel("Include id 12").uncheck();
+  await expect(page.getByLabel("Include id 1", { exact: true })).not.toBeChecked();
+  await button(page, "Approve 2 rows and run").click();
+  await expect.poll(() => billing.column("SELECT id FROM parts")).toEqual(["11", "12"]);
+  await billing.close();
+});

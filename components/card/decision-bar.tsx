@@ -108,7 +108,7 @@ export function DecisionBar({ card, latest, moves: { labelOf, send }, choices, i
                 >
                   <Button
                     {...state}
-                    tone={LOOKS[move]?.tone}
+                    tone={move === "renew" && moves.includes("approve") ? "plain" : LOOKS[move]?.tone}
                     shortcut={keyFor(move)}
                     onClick={() => start(move)}
                     className={clsx("flex-1", move === "approve" && "rounded-r-none")}

@@ -21,6 +21,7 @@ export function movesFor({
   proposal: { status, target, execution, executor, runs_at: runsAt, follows, awaits_receipt: awaitsReceipt },
   hasApproved,
   undoneBy,
+  rows,
 }: Card): Move[] {
   const isPlan = target === PLAN_TARGET;
   const edit: Move[] =
@@ -47,7 +48,9 @@ export function movesFor({
     case "stale":
     case "expired":
     case "failed":
-      return execution?.outcome === "succeeded" ? ["withdraw"] : ["renew", ...edit, "withdraw"];
+      return execution?.outcome === "succeeded"
+        ? ["withdraw"]
+        : [...(rows.moved.length > 0 ? (["approve"] as const) : []), "renew", ...edit, "withdraw"];
     case "unknown":
       return awaitsReceipt ? [] : ["resolve"];
     case "executed":

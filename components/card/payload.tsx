@@ -53,6 +53,7 @@ export function Payload({ card: { proposal, plan, traits, timeline } }: { card: 
       <Changes
         changes={changes}
         tenant={proposal.tenant}
+        isRead={isRead}
         source={
           isRead ? (
             <Badge tone="good">Read from the {traits.reads?.from}</Badge>

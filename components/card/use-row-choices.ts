@@ -3,7 +3,7 @@ import { useMemo, useState } from "react";
 import { REVISABLE } from "@/lib/core/lifecycle/status";
 import { DAY } from "@/lib/core/time";
 import type { Card } from "@/lib/core/view/card";
-import { nameOfRow, positionsOf } from "@/lib/core/view/rows";
+import { choiceOf, positionsOf } from "@/lib/core/view/rows";
 import { cardQuery } from "../data/queries";
 import { callAction } from "../data/use-action";
 import { useWarningOnLeave } from "../data/use-warning-on-leave";
@@ -71,15 +71,15 @@ export function useRowChoices(card: Card, latest: Card, choose: ProposalActions[
   const hasFailed = failedIds.includes(id);
   useWarningOnLeave(underWay.length > 0);
 
-  const stored = latest.rows.unticked;
+  const [stored, { moved }] = [latest.rows.unticked, card.rows];
   const { names, leaveOut } = useMemo(() => {
-    const all = underWay.reduce(withChoice, stored);
+    const all = [...underWay.reduce(withChoice, stored), ...moved];
     const positions = positionsOf(all, changes);
     const shown = positions.flatMap((position) =>
-      changes[position]?.kind === "row" ? nameOfRow(changes[position]) : [],
+      changes[position]?.kind === "row" ? choiceOf(changes[position]) : [],
     );
     return { names: new Set(shown), leaveOut: positions };
-  }, [underWay, stored, changes]);
+  }, [underWay, stored, moved, changes]);
 
   // Counts the changes that were made in another tab or on another device.
   const [known, setKnown] = useState({ rows: leaveOut.join(), surprises: 0 });
@@ -89,8 +89,12 @@ export function useRowChoices(card: Card, latest: Card, choose: ProposalActions[
 
   // Someone else's approval covers every row, so from then on none may look left out.
   const isUndecided = REVISABLE.includes(status) && status !== "approved";
+  const hasChoices = useMemo(
+    () => new Set(changes.map((one) => one.kind === "row" && choiceOf(one))).size > 1,
+    [changes],
+  );
   const isLocked = card.rows.lockedBecause !== null || card !== latest;
-  const isOffered = card.traits.canLeaveOut && isUndecided && (names.size > 0 || (changes.length > 1 && !isLocked));
+  const isOffered = card.traits.canLeaveOut && isUndecided && (names.size > 0 || (hasChoices && !isLocked));
   const selection: RowSelection = {
     unticked: names,
     isLocked,

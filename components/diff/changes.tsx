@@ -21,12 +21,14 @@ function groupsOf(changes: Change[]): Group[] {
 interface Origin {
   source: ReactNode;
   tenant: string | null;
+  /** The server read these, so each column is one that an Admin chose to show. */
+  isRead: boolean;
 }
 
-function GroupDiff({ group, source, tenant }: Origin & { group: Group }) {
+function GroupDiff({ group, source, tenant, isRead }: Origin & { group: Group }) {
   switch (group.kind) {
     case "table":
-      return <RowDiff table={group.table} rows={group.rows} source={source} tenant={tenant} />;
+      return <RowDiff table={group.table} rows={group.rows} source={source} tenant={tenant} isRead={isRead} />;
     case "file":
       return <TextDiff title={group.path} before={group.before} after={group.after} source={source} />;
     case "json":

@@ -13,6 +13,9 @@ import { ValueTable } from "./value-table";
 function linesOf(row: Drift): { row: Drift; column?: string; remark?: string }[] {
   const lines = Object.keys(row.base ?? {}).map((column) => ({ row, column }));
   if (row.current === null) return [{ row, remark: "The row is gone" }];
+  if (row.base === null) return [{ row, remark: "This row is new, and a foreign key would reach it" }];
+  const hidden = row.columns?.filter((column) => !Object.hasOwn(row.base ?? {}, column)) ?? [];
+  if (hidden.length > 0) return [{ row, remark: `Changed, but not shown: ${hidden.join(", ")}` }, ...lines];
   return sameJson(row.base, row.current)
     ? [{ row, remark: "A column that is not shown has changed" }, ...lines]
     : lines;
@@ -22,12 +25,14 @@ function linesOf(row: Drift): { row: Drift; column?: string; remark?: string }[]
 export function DriftView({ rows }: { rows: Drift[] }) {
   const lines = useMemo(() => rows.flatMap(linesOf), [rows]);
 
+  const isOneTable = rows.every(({ table, base }) => table === rows[0]?.table && base !== null);
+
   function cellsOf(index: number) {
     const { row, column, remark } = lines[index] ?? {};
     if (!row) return [];
     const key = (
       <Text key="row" limit={200}>
-        {describeKey(row.key)}
+        {`${isOneTable ? "" : `${row.table} `}${describeKey(row.key)}`}
       </Text>
     );
     if (!column) {

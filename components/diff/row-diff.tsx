@@ -4,13 +4,14 @@ import { thingOf } from "@/lib/core/envelope/touched";
 import { sameJson } from "@/lib/core/json/stringify";
 import { fieldOf } from "@/lib/core/json/value";
 import { plural } from "@/lib/core/text";
-import { columnsOf, describeKey, describeRows, kindOf, nameOfRow, type RowKind } from "@/lib/core/view/rows";
+import { choiceOf, columnsOf, describeKey, describeRows, kindOf, type RowKind } from "@/lib/core/view/rows";
 import { Badge, type Tone } from "../ui/badge";
 import { TextButton } from "../ui/button";
 import { PageLink } from "../ui/page-link";
 import { Panel } from "../ui/panel";
 import { Text } from "../ui/text";
 import { useMore } from "../ui/use-more";
+import { ChangeSummary } from "./change-summary";
 import { useRowSelection } from "./row-selection";
 import { Becomes, Side, Value, ValueChange } from "./value";
 import { ValueTable } from "./value-table";
@@ -27,16 +28,18 @@ interface Props {
   rows: RowChange[];
   source: ReactNode;
   tenant: string | null;
+  isRead: boolean;
 }
 
-export function RowDiff({ table, rows, source, tenant }: Props) {
+export function RowDiff({ table, rows, source, tenant, isRead }: Props) {
   const { keys, all, changed } = useMemo(() => columnsOf(rows), [rows]);
   const description = useMemo(() => describeRows(rows), [rows]);
-  const [showsAll, setShowsAll] = useState(false);
+  const [showsAll, setShowsAll] = useState(isRead);
   const [columns, moreColumns] = useMore([...keys, ...(showsAll ? all : changed)], 40, "columns");
   const selection = useRowSelection();
-  const leftOut = selection?.unticked.size ?? 0;
-  const isUnticked = (row: RowChange | undefined) => Boolean(row && selection?.unticked.has(nameOfRow(row)));
+
+  const isUnticked = (row: RowChange | undefined) => Boolean(row && selection?.unticked.has(choiceOf(row)));
+  const leftOut = selection?.unticked.size ? rows.filter(isUnticked).length : 0;
   const unchanged = all.length - changed.length;
 
   const tick = (label: string, isTicked: boolean, some: RowChange[]) =>
@@ -46,7 +49,7 @@ export function RowDiff({ table, rows, source, tenant }: Props) {
         aria-label={label}
         checked={isTicked}
         disabled={selection.isLocked}
-        onChange={() => selection.set(some.map(nameOfRow), !isTicked)}
+        onChange={() => selection.set([...new Set(some.map(choiceOf))], !isTicked)}
         className="size-4 shrink-0 accent-accent"
       />
     );
@@ -96,7 +99,7 @@ export function RowDiff({ table, rows, source, tenant }: Props) {
   const detail =
     leftOut > 0
       ? `${(rows.length - leftOut).toLocaleString("en")} of ${plural(rows.length, "row")} selected`
-      : description;
+      : `${description}${rows.every((row) => row.by_cascade) ? ", by a foreign key" : ""}`;
   return (
     <Panel
       title={<Text limit={200}>{table}</Text>}
@@ -108,6 +111,7 @@ export function RowDiff({ table, rows, source, tenant }: Props) {
         </>
       }
     >
+      <ChangeSummary rows={leftOut > 0 ? rows.filter((row) => !isUnticked(row)) : rows} />
       <ValueTable
         columns={columns}
         count={rows.length}
@@ -137,6 +141,19 @@ function Cell({ row, column }: { row: RowChange; column: string }) {
           </>
         )}
         <Badge tone="info">{mark}</Badge>
+      </>
+    );
+  }
+  const amount = fieldOf(row.amounts ?? null, column);
+  if (amount) {
+    return (
+      <>
+        <Side side="after" value={amount}>
+          {String(amount).replace("-", "−")}
+        </Side>{" "}
+        <span className="font-sans text-muted">
+          on <Value value={before} />, as last read
+        </span>
       </>
     );
   }

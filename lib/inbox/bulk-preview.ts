@@ -66,7 +66,7 @@ async function showAction(
   if (rejected) return `#${rejected.id} was for the same ${rejected.shares}, and was rejected.`;
 
   const unticked = rowChoicesOf(proposal, person) ? (await untickedRows(store.read, person, proposal.id)).names : [];
-  const line = actionAsLine(envelope, unticked);
+  const line = actionAsLine(envelope, unticked, proposal.revision.isRead);
   return typeof line === "string" ? line : { ...line, sameRecord: related.map(({ id }) => id) };
 }
 

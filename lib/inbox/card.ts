@@ -3,6 +3,7 @@ import { identityOf, sameIdentity } from "../core/actor";
 import { shortDigest } from "../core/digest";
 import type { Change } from "../core/envelope/changes";
 import { planSchema } from "../core/envelope/plan";
+import { parseStored } from "../core/json/parse";
 import { spliceJson, stringifyJson } from "../core/json/stringify";
 import { quorumsAreMet, standingApprovals } from "../core/lifecycle/approvals";
 import { whyCannotDecide } from "../core/lifecycle/decide";
@@ -12,8 +13,10 @@ import type { Reference } from "../core/lifecycle/reference";
 import { rowChoicesOf, whyCannotChooseRows } from "../core/lifecycle/row-choices";
 import { REVISABLE, TURNED_DOWN } from "../core/lifecycle/status";
 import { whyForbidden } from "../core/permissions";
+import type { Drift } from "../core/targets/staging";
 import type { Card, CardStatus } from "../core/view/card";
 import { compareChanges } from "../core/view/compare-changes";
+import { movedChoices } from "../core/view/rows";
 import { getProposal } from "../proposals/get";
 import { presenceOf } from "../proposals/presence";
 import { whyCannotRevise } from "../proposals/revise";
@@ -25,7 +28,7 @@ import type { Store } from "../store/store";
 import { findTarget } from "../targets/find";
 import { traitsOf } from "../targets/registry";
 import type { Target } from "../targets/target";
-import { present, timelineOf } from "../views/present";
+import { driftOf, present, timelineOf } from "../views/present";
 import type { Loaded } from "../workspace/loaded";
 import { contentOf } from "../workspace/loaded";
 import { catchUpDue } from "../writer/catch-up";
@@ -66,6 +69,10 @@ export async function readCard(store: Store, person: Person, reference: Referenc
     cannotRevise: whyCannotRevise(loaded),
     rows: {
       unticked: rowChoicesOf(proposal, person) ? (await untickedRows(store.read, person, proposal.id)).names : [],
+      moved:
+        proposal.status === "stale" && target?.leaveOut
+          ? movedChoices(changes, parseStored(await driftOf(store, loaded)) as Drift[])
+          : [],
       untickedBy: othersChoosing(proposal, person),
       lockedBecause: whyCannotChooseRows(proposal, person, snapshot),
       leftOut: target?.leftOut?.(sealed) ?? [],

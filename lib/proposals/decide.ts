@@ -75,7 +75,10 @@ async function approveSomeRows(
   const loaded = await getProposal(store, person, reference);
   const { proposal, snapshot } = loaded;
   requireHash(proposal, command.hash);
-  requireStatus(proposal, person, "pending");
+  // Without the rows that have moved, the rest of a stale proposal may still stand.
+  const status = proposal.status === "stale" && shown?.length ? "stale" : "pending";
+  requireStatus(proposal, person, command.ifStatus);
+  requireStatus(proposal, person, status);
   const why = whyCannotDecide(person, "approve", proposal, snapshot) ?? (command.inBulk && whyNotInBulk(proposal));
   if (why) throw refuse(proposal, "forbidden", why);
 
@@ -84,9 +87,9 @@ async function approveSomeRows(
   const leaveOut = new Set(shown ?? stored);
   if (stored.some((position) => !leaveOut.has(position))) throw rowChoicesChanged(proposal);
 
-  const approval = { ...command, rowChoices: digest };
+  const approval = { ...command, rowChoices: digest, ifStatus: "pending" as const };
   if (leaveOut.size === 0) return runCommand(store, person, proposal.id, approval);
-  const revision = { hash: command.hash, leave_out: [...leaveOut], if_status: "pending" };
+  const revision = { hash: command.hash, leave_out: [...leaveOut], if_status: status };
   return approveOwnRevision(
     store,
     person,

@@ -46,9 +46,6 @@ export async function narrow(
   if ([...positions].some((position) => position >= read.changes.length)) {
     throw refuseField("leave_out", `Positions in changes run from 0 to ${read.changes.length - 1}.`);
   }
-  if (positions.size === read.changes.length) {
-    throw refuseField("leave_out", "That leaves no row. Reject the proposal instead.");
-  }
 
   const staging = { ...read, sealed: content.sealed, title, reversible: reversible !== false };
   // As it was staged, so that the writer refuses it if the capability has changed since.

@@ -8,11 +8,13 @@ import { prepareTarget } from "../targets/prepare";
 import { setSecret } from "../workspace/secrets";
 
 const DATABASE = `
+  DROP TABLE IF EXISTS credits;
   DROP TABLE IF EXISTS invoices;
   DROP TABLE IF EXISTS accounts;
-  CREATE TABLE accounts (id TEXT PRIMARY KEY, plan TEXT, active BOOLEAN, earlier_waivers INTEGER);
+  CREATE TABLE accounts (id TEXT PRIMARY KEY, plan TEXT, active BOOLEAN, earlier_waivers INTEGER, balance_cents INTEGER, last_credit_id INTEGER);
+  CREATE TABLE credits (id INTEGER PRIMARY KEY, account TEXT, cents INTEGER, note TEXT);
   CREATE TABLE invoices (id INTEGER PRIMARY KEY, account TEXT, total_cents INTEGER, late_fee_cents INTEGER, status TEXT, decision_note TEXT);
-  INSERT INTO accounts VALUES ('northwind', 'Enterprise', 1, 0);
+  INSERT INTO accounts VALUES ('northwind', 'Enterprise', 1, 0, 2500, NULL);
   INSERT INTO invoices VALUES
     (3001, 'northwind', 110000, 5500, 'overdue', NULL),
     (3002, 'northwind', 84000, 4200, 'overdue', NULL),
@@ -41,6 +43,23 @@ capabilities:
     context:
       account: SELECT plan, active, earlier_waivers FROM accounts WHERE id = :tenant
 
+  billing.credit_account:
+    target: billing
+    summary: Credit {cents} cents to the account
+    args: { cents: integer, note: string }
+    steps:
+      - name: credit
+        table: credits
+        operation: insert
+        tenant_column: account
+        set: { cents: { arg: cents }, note: { arg: note } }
+      - table: accounts
+        operation: update
+        where: { id: { binding: tenant } }
+        set:
+          balance_cents: { add: { arg: cents }, min: 0, max: 100000 }
+          last_credit_id: { from: credit.id }
+
 sources:
   ledger:
     kind: sql
@@ -52,7 +71,7 @@ rules:
   - name: waivers
     target: billing
     outcome: require_approval
-    reason: A person confirms each waiver.
+    reason: A person confirms each waiver and credit.
     rechecks: [{ condition: account_still_active, source: ledger }]
 `;
 

@@ -124,6 +124,16 @@ export function samples(now: number): Sample[] {
     {
       agent: "billing-agent",
       envelope: {
+        reason: "Their reports were down for a morning.",
+        target_system: { name: "billing", operation: "billing.credit_account" },
+        action: { cents: 1000, note: "goodwill" },
+        source_evidence: [{ type: "ticket", id: 20768, summary: "The customer asks for a credit." }],
+        approval: expiring(12),
+      },
+    },
+    {
+      agent: "billing-agent",
+      envelope: {
         reason: "Our payment provider's outage made these payments late.",
         goal: "Keep paying customers",
         target_system: { name: "billing", operation: "billing.waive_late_fees" },

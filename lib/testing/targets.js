@@ -42,7 +42,7 @@ async function connect(engine, url) {
   };
 }
 
-const KEYS = {
+export const KEYS = {
   sqlite: "INTEGER PRIMARY KEY",
   postgresql: "integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
   mariadb: "integer AUTO_INCREMENT PRIMARY KEY",

@@ -21,7 +21,7 @@ export async function present(store: Store, loaded: Loaded, door?: Door): Promis
   const { proposal, snapshot } = loaded;
   const { envelope, changes, evidence } = await contentOf(store, loaded);
   const comments = proposal.comments > 0 ? JSON.stringify(await commentsOn(store, loaded)) : "[]";
-  const drift = (proposal.driftHash && (await findContent(store, snapshot.id, proposal.driftHash))) || "[]";
+  const drift = await driftOf(store, loaded);
   const execution = await presentExecution(store, snapshot.id, proposal);
   return spliceJson(JSON.stringify(detailOf(proposal, viewContextOf(store, snapshot, door))), {
     envelope,
@@ -54,4 +54,9 @@ async function commentsOn(store: Store, { proposal, snapshot }: Loaded): Promise
 export async function timelineOf(store: Store, workspaceId: number, proposalId: number) {
   const rows = await store.read.event.findMany({ where: { workspaceId, proposalId }, orderBy: { seq: "asc" } });
   return rows.map(toAuditEvent);
+}
+
+/** The rows that made a proposal stale, as JSON text. */
+export async function driftOf(store: Store, { proposal, snapshot }: Loaded): Promise<string> {
+  return (proposal.driftHash && (await findContent(store, snapshot.id, proposal.driftHash))) || "[]";
 }

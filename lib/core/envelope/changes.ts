@@ -43,8 +43,17 @@ const change = z
 
 export const changesSchema = listOf(change, LIMITS.changes);
 
-/** Only the server states these: columns whose value the database, or a late argument, will give. */
-type Marks = { set_by_database?: string[]; set_later?: string[] };
+/** Only the server states these. */
+type Marks = {
+  /** Columns whose value the database, or a late argument, will give. */
+  set_by_database?: string[];
+  set_later?: string[];
+  /** What is added to each of these columns, with its sign. Their `after` is only what that would come to as read. */
+  amounts?: Record<string, string>;
+  by_cascade?: true;
+  /** Rows of one group are left out together. */
+  group?: string;
+};
 
 export type Change = z.output<typeof change> & Marks;
 export type RowChange = Extract<Change, { kind: "row" }>;

@@ -25,19 +25,21 @@ export interface Staging {
   files?: string[] | undefined;
 }
 
-/** A staged row that is no longer as it was read. */
+/** A staged row that is no longer as it was read, or with no `base`, one that a cascade has come to reach. */
 export type Drift = {
   table: string;
   key: JsonObject;
   base: JsonObject | null;
   current: JsonObject | null;
   proposed: JsonObject | null;
+  /** The names of those that have changed, hidden ones too. */
+  columns?: string[];
 };
 
 /** Where the server has read the target, rules and cards go by what it read and not by what the agent said. */
 export function withStagedChanges(envelope: Envelope, changes: Change[]): Envelope {
-  const [only] = changes;
+  const [only, ...others] = changes.filter((change) => !change.by_cascade);
   const table = only?.kind === "row" ? { type: only.table } : undefined;
-  const record = (only && changes.length === 1 && thingOf(only)) || table;
+  const record = (only && others.length === 0 && thingOf(only)) || table;
   return { ...envelope, changes, affected_record: record && { ...record } };
 }

@@ -1,8 +1,9 @@
-import type { Change } from "../envelope/changes";
+import type { Change, RowChange } from "../envelope/changes";
 import type { Envelope } from "../envelope/envelope";
 import { leavesOf, pathText } from "../json/leaves";
 import { stringifyJson } from "../json/stringify";
 import type { JsonObject } from "../json/value";
+import { fieldOf } from "../json/value";
 import type { Status } from "../lifecycle/status";
 import { plural, shorten } from "../text";
 import { columnsOf, describeRows, nameOfRow, positionsOf } from "./rows";
@@ -63,7 +64,7 @@ const LONGEST_VALUE = 120;
 const ROWS_NAMED = 5;
 
 /** An action as one line of a table, or why it cannot be shown so. */
-export function actionAsLine(envelope: Envelope, unticked: readonly string[]): ShownAction | string {
+export function actionAsLine(envelope: Envelope, unticked: readonly string[], isRead: boolean): ShownAction | string {
   const { action, plan, changes = [] } = envelope;
   if (plan) return "A plan does not fit in a table.";
   if (changes.some(({ kind }) => kind === "file")) return "A file's diff does not fit in a table.";
@@ -76,6 +77,10 @@ export function actionAsLine(envelope: Envelope, unticked: readonly string[]): S
   if (leaveOut.length > 0 && leaveOut.length === changes.length) return "You have unticked all of its rows.";
   const omitted = new Set(leaveOut);
   const kept = changes.filter((_change, position) => !omitted.has(position));
+  const rows = kept.filter((change) => change.kind === "row");
+  // Where the server has read the rows, they are what runs.
+  if (isRead && new Set(rows.map(({ table }) => table)).size > 1) return "It changes several tables.";
+  if (isRead && writtenIn(rows).some(([, values]) => values.length > 1)) return "Its rows each get their own values.";
   const parts = [
     describeChanges(kept),
     omitted.size > 0 && `${plural(omitted.size, "row")} that you unticked left out`,
@@ -87,17 +92,25 @@ export function actionAsLine(envelope: Envelope, unticked: readonly string[]): S
   };
 }
 
+/** Each column that is written, with the different things that are done to it. */
+function writtenIn(rows: RowChange[]): [column: string, values: string[]][] {
+  return columnsOf(rows).changed.map((column) => {
+    const values = rows.flatMap(({ after, amounts }) => {
+      const [amount, value] = [fieldOf(amounts ?? null, column), fieldOf(after, column)];
+      return amount ? String(amount) : value === undefined ? [] : `→ ${stringifyJson(value)}`;
+    });
+    return [column, [...new Set(values)]];
+  });
+}
+
 function describeChanges(changes: Change[]): string {
   const rows = changes.filter((change) => change.kind === "row");
   const values = changes.length > rows.length && `${plural(changes.length - rows.length, "value")} changed`;
   if (rows.length === 0) return values || "";
   const more = rows.length > ROWS_NAMED ? ", …" : "";
-  const written = columnsOf(rows).changed.flatMap((column) => {
-    const distinct = new Set(
-      rows.flatMap(({ after }) => (after && Object.hasOwn(after, column) ? stringifyJson(after[column] ?? null) : [])),
-    );
-    return distinct.size === 0 ? [] : `${column} → ${distinct.size === 1 ? [...distinct] : `${distinct.size} values`}`;
-  });
+  const written = writtenIn(rows).flatMap(([column, distinct]) =>
+    distinct.length === 0 ? [] : `${column} ${distinct.length === 1 ? distinct : `→ ${distinct.length} values`}`,
+  );
   return [`${describeRows(rows)} (${rows.slice(0, ROWS_NAMED).map(nameOfRow).join("; ")}${more})`, ...written, values]
     .filter(Boolean)
     .join("; ");

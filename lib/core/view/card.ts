@@ -39,6 +39,8 @@ export interface Card {
   rows: {
     /** The rows that this person has unticked, by name. */
     unticked: string[];
+    /** On a stale proposal, those to leave out if the rest is approved as it was read. */
+    moved: string[];
     /** The other reviewers who have unticked some. */
     untickedBy: string[];
     /** Why they cannot tick or untick any now. */

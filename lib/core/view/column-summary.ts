@@ -21,7 +21,7 @@ export interface ColumnSummary {
 
 const textOf = (value: Cell) => (value === undefined ? "" : stringifyJson(value));
 
-function amountIn(value: Cell): Big | undefined {
+export function amountIn(value: Cell): Big | undefined {
   const text = typeof value === "string" || isNumber(value) ? String(value) : "";
   // A leading zero marks a code, and a long exponent would take all the memory there is to add up.
   return /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d\d?)?$/i.test(text) ? new Big(text) : undefined;

@@ -20,7 +20,15 @@ function nameOfChange(change: Change): string {
 
 /** Null when they are the same. */
 export function compareChanges(before: readonly Change[], after: readonly Change[]): ChangeComparison | null {
-  const byName = (changes: readonly Change[]) => new Map(changes.map((change) => [nameOfChange(change), change]));
+  function byName(changes: readonly Change[]) {
+    const named = new Map<string, Change>();
+    // Rows that are yet to get their keys have one name.
+    for (const [index, change] of changes.entries()) {
+      const name = nameOfChange(change);
+      named.set(named.has(name) ? `${name} (row ${index + 1})` : name, change);
+    }
+    return named;
+  }
   const [old, now] = [byName(before), byName(after)];
   const some = (names: string[]) => ({ count: names.length, names: names.slice(0, NAMED) });
   const comparison = {

@@ -36,10 +36,19 @@ export function describeKey(key: JsonObject): string {
     .join(", ");
 }
 
-const PAST: Record<RowKind, string> = { update: "updated", insert: "inserted", delete: "deleted" };
+const PAST: Record<RowKind | "none", string> = {
+  update: "updated",
+  insert: "inserted",
+  delete: "deleted",
+  none: "already so",
+};
+
+function changesNothing({ before, after, set_by_database, set_later, amounts }: RowChange): boolean {
+  return !set_by_database && !set_later && !amounts && sameJson(before, after);
+}
 
 export function describeRows(rows: RowChange[]): string {
-  const kinds = rows.map(kindOf);
+  const kinds = rows.map((row) => (changesNothing(row) ? "none" : kindOf(row)));
   return Object.entries(PAST)
     .map(([kind, past]) => [kinds.filter((one) => one === kind).length, past] as const)
     .flatMap(([count, past]) => (count > 0 ? `${plural(count, "row")} ${past}` : []))
@@ -47,15 +56,28 @@ export function describeRows(rows: RowChange[]): string {
 }
 
 /** Tells a row from every other in its proposal, in each revision, and reads well enough to show. */
-export function nameOfRow({ table, key }: RowChange): string {
+export function nameOfRow({ table, key }: Pick<RowChange, "table" | "key">): string {
   return `${table} ${describeKey(key)}`;
+}
+
+/** The name by which a row is ticked or unticked, together with all that go with it. */
+export function choiceOf(row: RowChange): string {
+  return row.group ?? nameOfRow(row);
 }
 
 /** Where these rows stand among a revision's changes. One that the revision does not have is passed over. */
 export function positionsOf(names: Iterable<string>, changes: readonly Change[]): number[] {
   const wanted = new Set(names);
   if (wanted.size === 0) return [];
-  return changes.flatMap((change, position) =>
-    change.kind === "row" && wanted.has(nameOfRow(change)) ? position : [],
+  return changes.flatMap((change, position) => (change.kind === "row" && wanted.has(choiceOf(change)) ? position : []));
+}
+
+/** What to leave out so that the rest of a stale proposal can be approved. None if no such rest is known. */
+export function movedChoices(changes: readonly Change[], drift: readonly Pick<RowChange, "table" | "key">[]): string[] {
+  if (drift.length === 0) return [];
+  const choices = new Map(
+    changes.flatMap((change) => (change.kind === "row" ? [[nameOfRow(change), choiceOf(change)] as const] : [])),
   );
+  const moved = drift.flatMap((row) => choices.get(nameOfRow(row)) ?? []);
+  return moved.length === drift.length && new Set(moved).size < new Set(choices.values()).size ? moved : [];
 }

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { finishRestore } from "../../backup/finish-restore";
 import { FORMAT } from "../../core/format";
@@ -13,13 +13,11 @@ import { parseState } from "../proposals";
 import { settingsOfFormat1 } from "./settings-of-format-1";
 import { storedJson } from "./upgrade";
 
-const documented = readdirSync("docs")
-  .filter((file) => file.endsWith(".md"))
-  .flatMap((file) => [...readFileSync(`docs/${file}`, "utf8").matchAll(/```yaml\n(.*?)```/gs)].map(([, text]) => text));
+const documented = readFileSync("lib/testing/format-1-examples.yaml", "utf8").split(/^---\n/m);
 
 test("settings that format 1 stored as text mean what the same text means today", () => {
   expect(documented.length).toBeGreaterThan(5);
-  for (const text of [FORMAT_1_SETTINGS, readFileSync("examples/engineering/settings.yaml", "utf8"), ...documented]) {
+  for (const text of [FORMAT_1_SETTINGS, ...documented]) {
     expect(canonicalJson(settingsOfFormat1(text))).toBe(canonicalJson(readSettings(text)));
   }
 });

@@ -13,6 +13,18 @@ interface Proposal1 {
   runAt: number | null;
 }
 
+/** One table, whose other fields are those of a step. */
+interface Plan1 {
+  salt: string;
+  isUndo: boolean;
+  address: string;
+  receiptTable: string;
+  table: string;
+  rows: object[];
+  keys: string[];
+  leftOut: string[];
+}
+
 /** `runAt` meant whatever came next in that status, on that kind of target. */
 function nextStepOf({ runAt: at, status, note, decision, revision, attempts }: Proposal1) {
   if (at === null) return null;
@@ -38,11 +50,15 @@ export const FROM_FORMAT_1 = {
 
   bucket: ({ ballot, ...rest }: { ballot: unknown }) => ({ ...rest, approvalState: ballot }),
 
-  /** Left-out rows had only their keys as the database spells them, which will do for a name. */
-  "sql plan": (plan: { table: string; leftOut: string[] }) => ({
-    ...plan,
-    leftOut: plan.leftOut.map((key) => ({ key, name: `${plan.table} ${JSON.parse(key).join(", ")}` })),
-  }),
+  "sql plan"({ salt, isUndo, address, receiptTable, leftOut, keys, rows, ...step }: Plan1) {
+    const planned = rows.map((row, index) => ({ ...row, key: keys[index] }));
+    return {
+      ...{ salt, isUndo, address, receiptTable, showsCascades: false },
+      steps: [{ ...step, rows: planned, from: {}, amounts: {}, loose: [] }],
+      // These had only their keys as the database spells them, which will do for a name.
+      leftOut: leftOut.map((key) => ({ table: step.table, key, name: `${step.table} ${JSON.parse(key).join(", ")}` })),
+    };
+  },
 
   settings: ({ text }: { text: string }) => ({ parsed: stringifyJson(settingsOfFormat1(text)) }),
 };

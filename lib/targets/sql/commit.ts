@@ -1,18 +1,21 @@
 import { sql } from "kysely";
-import { fieldOf, type Json, type JsonObject } from "../../core/json/value";
+import type { JsonObject } from "../../core/json/value";
+import { fieldOf } from "../../core/json/value";
 import { whyStale } from "../../core/lifecycle/execute";
 import type { Finding } from "../../core/lifecycle/finding";
 import type { Ending } from "../../core/lifecycle/finish";
-import { RECORD_UNCHANGED } from "../../core/lifecycle/rechecks";
 import type { Policy } from "../../core/policy/rule";
 import { Refusal, refuseField } from "../../core/refusal";
-import type { Drift } from "../../core/targets/staging";
 import type { Run } from "../target";
+import { sumsFor } from "./amounts";
 import type { Session } from "./connection";
 import type { Cells } from "./dialect";
-import { describeDrift, driftOf, MOVED, type Plan, unknowable } from "./plan";
+import { guard, unchangedFinding } from "./guard";
+import type { Plan, Step } from "./plan";
+import { MOVED, pick, targetOf } from "./plan";
 import { answerRechecks } from "./queries";
 import { completeReceipt, openReceipt } from "./receipts";
+import { resultOf } from "./result";
 import type { SqlCapability } from "./settings";
 import { Table } from "./table";
 import { writeRows } from "./write-rows";
@@ -24,33 +27,44 @@ class Abandoned extends Refusal {
   }
 }
 
-export function unchangedFinding(drift: Drift[]): Finding {
-  return { condition: RECORD_UNCHANGED, source: null, passed: drift.length === 0, detail: describeDrift(drift) };
+interface Settings {
+  policy: Policy;
+  returns: SqlCapability["returns"];
+  ignore: readonly string[];
 }
 
-export async function castLateArguments(table: Table, plan: Plan, given: JsonObject): Promise<Cells> {
+/** A step with every value filled in, once it has been written. */
+interface Written {
+  table: Table;
+  step: Step;
+  keys: Cells[];
+}
+
+export async function castLateArguments(session: Session, step: Step, given: JsonObject): Promise<Cells> {
+  const table = await Table.open(session, step.table);
   const cells: Cells = {};
-  for (const [name, argument] of Object.entries(plan.late)) {
+  for (const [name, argument] of Object.entries(step.late)) {
     const value = fieldOf(given, argument) ?? null;
     if (value !== null) cells[name] = await table.cast(value, name, `args.${argument}`);
   }
-  const isEmpty = plan.now.length === 0 && Object.keys({ ...plan.rows[0]?.set, ...cells }).length === 0;
-  if (isEmpty && plan.operation !== "delete") throw refuseField("args", "Without any of these, no column is set.");
+  const columns = [...step.now, ...Object.keys({ ...step.rows[0]?.set, ...step.from, ...step.amounts, ...cells })];
+  if (columns.length === 0 && step.operation !== "delete")
+    throw refuseField("args", "Without any of these, no column is set.");
   return cells;
 }
 
 /** The one transaction: receipt, locks, re-checks, write, read back. `findings` is filled as it goes. */
 export async function commit(
   session: Session,
-  staged: Plan,
+  plan: Plan,
   run: Run,
-  { policy, returns }: { policy: Policy; returns: SqlCapability["returns"] },
+  { policy, returns, ignore }: Settings,
   findings: Finding[],
 ): Promise<Ending> {
-  if (session.address !== staged.address) throw new Abandoned({ outcome: "stale", reason: MOVED, drift: [] });
-  await openReceipt(session, staged.receiptTable, run);
-  const table = await Table.open(session, staged.table);
-  const drift = await driftOf(table, staged, { lock: true });
+  if (session.address !== plan.address) throw new Abandoned({ outcome: "stale", reason: MOVED, drift: [] });
+  await openReceipt(session, plan.receiptTable, run);
+
+  const { drift, current } = await guard(session, plan, { lock: true, ignore });
   findings.push(unchangedFinding(drift));
   if (drift.length === 0 && run.rechecks.length > 0) findings.push(...(await recheckInside(session, run, policy)));
   const failed = findings.find(({ passed }) => passed === false);
@@ -63,26 +77,71 @@ export async function commit(
     });
   }
 
-  const late = await castLateArguments(table, staged, run.lateArguments);
-  const plan = { ...staged, rows: staged.rows.map(({ before, set }) => ({ before, set: { ...set, ...late } })) };
-  const images = await readBack(table, plan, await writeRows(table, plan));
+  const done: Written[] = [];
+  for (const staged of plan.steps) {
+    const table = await Table.open(session, staged.table);
+    const shared = {
+      ...(await castLateArguments(session, staged, run.lateArguments)),
+      ...(await takenFrom(table, staged, done)),
+    };
+    // An earlier step's trigger may have added to the same column.
+    const isAdding = done.length > 0 && Object.keys(staged.amounts).length > 0;
+    const again = await table.find(isAdding ? staged.rows.map(targetOf) : [], { lock: false });
+    const locked = staged.rows.map((row) => again.get(row.key) ?? current.get(row) ?? null);
+    const sums = await sumsFor(
+      table,
+      staged.amounts,
+      locked.filter((row) => row !== null),
+      "invalid",
+    );
+    const rows = staged.rows.map((row, index) => ({
+      ...row,
+      before: locked[index] ?? null,
+      set: { ...row.set, ...shared, ...sums[index] },
+    }));
+    const step = { ...staged, rows };
+    done.push({ table, step, keys: step.isCascade ? rows.map(targetOf) : await writeRows(table, step) });
+  }
 
-  // An undo deletes an inserted row whole, so it must know every value that the row was left with.
-  const defaulted =
-    plan.operation === "insert"
-      ? table.columns.map(({ name }) => name).filter((name) => staged.rows[0]?.set[name] === undefined)
-      : [];
-  const chosen = [...defaulted, ...plan.now, ...Object.keys(late)];
-  const written =
-    chosen.length === 0
-      ? []
-      : images.map((image) => Object.fromEntries(chosen.map((name) => [name, image[name] ?? null])));
-
-  const result = resultOf(table, images, plan.isUndo ? undefined : returns);
+  // Only now, since a later step's triggers and cascades may reach an earlier step's rows.
+  const images: Cells[][] = [];
+  for (const one of done) images.push(await readBack(one));
+  const unplanned = plan.steps.flatMap((staged, index) => unplannedIn(staged, done[index], images[index] ?? []));
+  const written = unplanned.some((cells) => Object.keys(cells).length > 0) ? unplanned : [];
+  const result = done[0] ? resultOf(done[0].table, images[0] ?? [], plan.isUndo ? undefined : returns) : null;
   await completeReceipt(session, plan.receiptTable, run.id, result, written);
+
   // Waiting for locks takes time, and the approval must still hold when the commit is sent.
   if (run.hasExpired()) throw new Abandoned({ outcome: "rolled_back", reason: "It expired before it could commit." });
   return { outcome: "succeeded", result, written, receipt: { table: plan.receiptTable, id: run.id } };
+}
+
+async function takenFrom(table: Table, { from }: Step, done: Written[]): Promise<Cells> {
+  const cells: Cells = {};
+  for (const [name, { step, column }] of Object.entries(from)) {
+    const source = done.find((one) => one.step.name === step);
+    if (!source) throw new Error("A step takes a value from one that has not run");
+    const [image = {}] = await readBack(source);
+    cells[name] = await table.cast(source.table.show(image, [column])[column] ?? null, name, name);
+  }
+  return cells;
+}
+
+/** For each row, the values that the plan does not hold and an undo needs. */
+function unplannedIn(staged: Step, done: Written | undefined, images: Cells[]): Cells[] {
+  return images.map((image, index) => {
+    const [planned, sent] = [staged.rows[index], done?.step.rows[index]?.set ?? {}];
+    // An ignored column may have changed before its row was deleted.
+    const known = staged.operation === "delete" ? planned?.before : planned?.set;
+    const names =
+      staged.operation === "update"
+        ? [...staged.now, ...Object.keys(sent).filter((name) => !Object.hasOwn(staged.amounts, name))]
+        : Object.keys(image);
+    return pick(
+      image,
+      names.filter((name) => image[name] !== known?.[name]),
+    );
+  });
 }
 
 /** Behind a savepoint, so that a re-check can only read. */
@@ -99,47 +158,21 @@ async function recheckInside(session: Session, run: Run, policy: Policy): Promis
   return findings;
 }
 
-/** The rows as the commit leaves them. If a trigger has made them other than what was shown, it must not stand. */
-async function readBack(table: Table, plan: Plan, keys: Cells[]): Promise<Cells[]> {
+/** The rows as the commit leaves them. If a value is not the one that was approved, the commit must not stand. */
+async function readBack({ table, step, keys }: Written): Promise<Cells[]> {
   const found = await table.find(keys, { lock: false });
   const differs = (what: string) =>
     new Abandoned({ outcome: "failed", reason: `Rolled back, because ${what}. A trigger may be the cause.` });
-  return plan.rows.map((row, index) => {
+
+  return step.rows.map((row, index) => {
     const image = found.get(table.keyOf(keys[index] ?? {}));
-    if (plan.operation === "delete") {
+    if (step.operation === "delete") {
       if (image) throw differs("a row was still there after its deletion");
       return row.before ?? {};
     }
     if (!image) throw differs("a row was not there after it was written");
-    const expected = { ...row.before, ...row.set };
-    const { database, later } = unknowable(table, plan, row);
-    const promised = [
-      ...Object.keys(row.set),
-      ...plan.revealed.filter((name) => !database.includes(name) && !later.includes(name)),
-    ];
-    const wrong = promised.find((name) => image[name] !== expected[name]);
+    const wrong = Object.keys(row.set).find((name) => image[name] !== row.set[name] && !step.loose.includes(name));
     if (wrong) throw differs(`column ${wrong} read back differently from what was approved`);
     return image;
   });
-}
-
-function resultOf(table: Table, images: Cells[], returns: SqlCapability["returns"]): Json {
-  if (!returns) {
-    return {
-      rows: images.length,
-      keys: images.map((image) =>
-        table.show(
-          image,
-          table.keys.map(({ name }) => name),
-        ),
-      ),
-    };
-  }
-  const valuesOf = (name: string) => images.map((image) => table.show(image, [name])[name] ?? null);
-  return Object.fromEntries(
-    Object.entries(returns).map(([field, { value, rows, each, column }]) => [
-      field,
-      rows ? images.length : each ? valuesOf(each) : column ? (valuesOf(column)[0] ?? null) : (value ?? null),
-    ]),
-  );
 }

@@ -1,6 +1,8 @@
+import type { JsonObject } from "../../core/json/value";
 import type { TargetKind } from "../kind";
 import type { SqlCapability, SqlSettings } from "./settings";
-import { capabilityProblems, sqlCapability, sqlSettings } from "./settings";
+import { sqlCapability, sqlSettings, stepsOf } from "./settings";
+import { capabilityProblems } from "./settings-problems";
 import { SqlTarget } from "./sql-target";
 
 export const sqlKind: TargetKind<SqlSettings, SqlCapability> = {
@@ -17,13 +19,18 @@ export const sqlKind: TargetKind<SqlSettings, SqlCapability> = {
   capabilities: {
     schema: sqlCapability,
     problems: capabilityProblems,
-    describe: ({ operation, max_rows }) => ({ operation, max_rows }),
-    behaviour: ({ table, operation, where, set, show, max_rows, audit_table, context, tenant_column, returns }) => ({
-      ...{ table, operation, where, set, max_rows, audit_table, context },
-      show: show.toSorted(),
-      tenant_column: tenant_column ?? null,
-      returns: returns ?? null,
-    }),
+    describe(capability): JsonObject {
+      const steps = stepsOf(capability).map(({ operation, max_rows }) => ({ operation, max_rows }));
+      return capability.steps ? { steps } : { ...steps[0] };
+    },
+    behaviour(capability) {
+      const { audit_table, context, returns = null } = capability;
+      const steps = stepsOf(capability).map(({ name = null, rows = null, tenant_column = null, show, ...rest }) => ({
+        ...(rest as JsonObject),
+        ...{ name, rows, tenant_column, show: show.toSorted() },
+      }));
+      return { steps, audit_table, context, returns };
+    },
   },
   behaviour: ({ secret }) => ({ secret }),
   secrets: ({ secret }) => [secret],

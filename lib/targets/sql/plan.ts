@@ -1,27 +1,32 @@
-import { randomUUID } from "node:crypto";
-import type { RowChange } from "../../core/envelope/changes";
-import type { Drift, Staging } from "../../core/targets/staging";
-import { plural } from "../../core/text";
 import { storedJson } from "../../store/formats/upgrade";
 import type { Cells } from "./dialect";
-import type { Table } from "./table";
 
 export interface PlannedRow {
-  /** Every column, as it was read; null for an insert. */
+  /** Its key's cells, as one text. */
+  key: string;
+  /** Every column but those in `digests`, as it was read; null for an insert. */
   before: Cells | null;
+  /** Stands for long values that are only guarded, which would swell the store. */
+  digests?: Record<string, string>;
   set: Cells;
+  /** What the step's amounts would make of the values that were read. It is only shown. */
+  sums?: Cells;
+  /** Rows of one group depend on each other, and are left out together. */
+  group?: string;
 }
 
-/** All that a commit does. A forward change and an undo are both just this. */
-export interface Plan {
-  /** Random, so that the digest of a plan gives away no hidden column. */
-  salt: string;
+/** Decimals, as text. */
+export interface Amount {
+  by: string;
+  min?: string | undefined;
+  max?: string | undefined;
+}
+
+/** One operation on some rows of one table. */
+export interface Step {
   operation: "update" | "insert" | "delete";
   table: string;
-  isUndo: boolean;
-  /** Of the database that was read. Nothing is written to, or concluded from, any other. */
-  address: string;
-  receiptTable: string;
+  rows: PlannedRow[];
   /** The columns beside the key that the proposal may reveal. */
   revealed: string[];
   /** The columns bound to the tenant and principal, with their values. A row outside them counts as missing. */
@@ -30,15 +35,37 @@ export interface Plan {
   now: string[];
   /** Columns set from late arguments, with the argument's name. */
   late: Record<string, string>;
-  rows: PlannedRow[];
-  /** The keys of the rows, in step with them. */
-  keys: string[];
+  /** Columns set from the row that an earlier step inserts. */
+  from: Record<string, { step: string; column: string }>;
+  /** Columns that are added to, whatever they hold by then. */
+  amounts: Record<string, Amount>;
+  /** Columns that an undo writes, but that a trigger may set otherwise. */
+  loose: string[];
+  name?: string | undefined;
+  /** Which column of `scope` holds the tenant. Tables that a delete cascades to may have it too. */
+  tenantColumn?: string | undefined;
+  /** A foreign key does this, after the delete that comes before it. It is guarded and read back, but not written. */
+  isCascade?: true;
+}
+
+/** All that a commit does. A forward change and an undo are both just this. */
+export interface Plan {
+  /** Random, so that the digest of a plan gives away no hidden column. */
+  salt: string;
+  isUndo: boolean;
+  /** Of the database that was read. Nothing is written to, or concluded from, any other. */
+  address: string;
+  receiptTable: string;
+  /** False where the card only warned of cascades, so that a row which one reaches is no surprise. */
+  showsCascades: boolean;
+  steps: Step[];
   leftOut: LeftOutRow[];
 }
 
 export interface LeftOutRow {
+  table: string;
   key: string;
-  /** As the card showed it. */
+  /** Of the row or its group, as the card showed it. */
   name: string;
 }
 
@@ -48,88 +75,30 @@ export const MOVED = "The target's secret now names another database than the on
 
 export const targetOf = ({ before, set }: PlannedRow): Cells => before ?? set;
 
-export function hasKey(table: Table, row: Cells): boolean {
-  return table.keys.every(({ name }) => row[name] !== undefined);
+export function newStep(fields: Pick<Step, "operation" | "table" | "rows" | "revealed"> & Partial<Step>): Step {
+  return { scope: {}, now: [], late: {}, from: {}, amounts: {}, loose: [], ...fields };
 }
 
 export function inScope(row: Cells, scope: Cells): boolean {
   return Object.entries(scope).every(([name, cell]) => row[name] === cell);
 }
 
-/** The revealed columns whose value after the commit is not known in advance. */
-export function unknowable(table: Table, plan: Omit<Plan, "salt" | "keys">, { set }: PlannedRow) {
-  const later = Object.keys(plan.late);
-  const names = new Set([...table.keys.map(({ name }) => name), ...plan.revealed]);
-  const isUnplanned = (name: string) =>
-    set[name] === undefined &&
-    !later.includes(name) &&
-    (plan.operation === "insert" || plan.now.includes(name) || table.column(name).volatile);
-  return plan.operation === "delete"
-    ? { database: [], later: [] }
-    : { database: [...names].filter(isUnplanned), later };
+export function pick(row: Cells, names: readonly string[]): Cells {
+  return Object.fromEntries(names.map((name) => [name, row[name] ?? null]));
 }
 
-function changeOf(table: Table, plan: Omit<Plan, "salt" | "keys">, row: PlannedRow): RowChange {
-  const { database, later } = unknowable(table, plan, row);
-  const known = plan.revealed.filter((name) => !database.includes(name) && !later.includes(name));
-  const keyNames = table.keys.map(({ name }) => name).filter((name) => targetOf(row)[name] !== undefined);
-  return {
-    kind: "row",
-    table: table.name,
-    key: table.show(targetOf(row), keyNames),
-    before: row.before && table.show(row.before, plan.revealed),
-    after: plan.operation === "delete" ? null : table.show({ ...row.before, ...row.set }, known),
-    ...(database.length > 0 && { set_by_database: database }),
-    ...(later.length > 0 && { set_later: later }),
-  };
+/** Tells the rows of a table that have not been left out. */
+export function isKeptIn(table: string, leftOut: LeftOutRow[]): (key: string) => boolean {
+  const keys = new Set(leftOut.flatMap((row) => (row.table === table ? row.key : [])));
+  return (key) => !keys.has(key);
 }
 
-/** A title may list rows that are no longer in the proposal. */
-export function partOf(title: string): string {
-  return title.startsWith("Part of: ") ? title : `Part of: ${title}`;
-}
-
-export async function stagingOf(
-  table: Table,
-  plan: Omit<Plan, "salt" | "keys">,
-  about: Pick<Staging, "title" | "evidence">,
-): Promise<Staging> {
-  const { db, dialect } = table.session;
-  const cascades = plan.operation === "delete" ? await dialect.cascadesOf(db, table.name) : [];
-  const summary = `Foreign keys will also delete or change rows in ${cascades.join(", ")} that refer to these. They are not in the diff, and an undo does not bring them back.`;
-  return {
-    title: plan.leftOut.length > 0 ? partOf(about.title) : about.title,
-    changes: plan.rows.map((row) => changeOf(table, plan, row)),
-    evidence: [...(cascades.length > 0 ? [{ name: "side_effects", summary, rows: [] }] : []), ...about.evidence],
-    sealed: sealPlan({
-      ...plan,
-      salt: randomUUID(),
-      keys: plan.rows.map((row) => table.keyOf(targetOf(row))),
-    }),
-    reversible: cascades.length === 0,
-  };
-}
-
-/** Compares every column, also those that the proposal does not reveal, but reports only those that it does. */
-export async function driftOf(table: Table, plan: Plan, { lock }: { lock: boolean }): Promise<Drift[]> {
-  const rows = plan.rows.filter(({ before }) => before !== null);
-  const found = await table.find(rows.map(targetOf), { lock });
-  return rows.flatMap((row) => {
-    const current = found.get(table.keyOf(targetOf(row)));
-    if (current && table.columns.every(({ name }) => current[name] === row.before?.[name])) return [];
-    const { key, before: base, after: proposed } = changeOf(table, plan, row);
-    return {
-      table: table.name,
-      key,
-      base,
-      proposed,
-      current: current && inScope(current, plan.scope) ? table.show(current, plan.revealed) : null,
-    };
-  });
-}
-
-export function describeDrift(drift: Drift[]): string | null {
-  return drift.length === 0
-    ? null
-    : `${plural(drift.length, "row has", "rows have")} changed since the proposal was staged.`;
+export function columnsWrittenBy({ rows, now, late, from, amounts }: Step): string[] {
+  return [
+    ...new Set([
+      ...rows.flatMap(({ set }) => Object.keys(set)),
+      ...now,
+      ...Object.keys({ ...late, ...from, ...amounts }),
+    ]),
+  ];
 }

@@ -45,6 +45,10 @@ function valuesOf({ envelope, tenant, principal }: Subject, recordId: Json = nul
   return { ...envelope.action, tenant, principal, record_id: recordId };
 }
 
+export function runQuery(session: Session, source: string, subject: Subject, limit: number): Promise<JsonObject[]> {
+  return run(session, parsed(source), valuesOf(subject), limit);
+}
+
 export async function readContext(
   session: Session,
   queries: Record<string, string>,
@@ -52,7 +56,7 @@ export async function readContext(
 ): Promise<ReadEvidence[]> {
   const evidence: ReadEvidence[] = [];
   for (const [name, query] of Object.entries(queries)) {
-    const rows = await run(session, parsed(query), valuesOf(subject), CONTEXT_ROWS + 1);
+    const rows = await runQuery(session, query, subject, CONTEXT_ROWS + 1);
     const summary =
       rows.length > CONTEXT_ROWS ? `The first ${CONTEXT_ROWS} rows; there are more` : plural(rows.length, "row");
     evidence.push({ name, summary, rows: rows.slice(0, CONTEXT_ROWS) });
@@ -63,8 +67,10 @@ export async function readContext(
 /** On a server-side target these are the staged rows' keys, so an agent cannot point a re-check at another record. */
 function recordIdsOf({ envelope }: Subject, policy: Policy): Json[] {
   if (!policy.targets.has(envelope.target_system.name)) return [envelope.affected_record?.id ?? null];
-  return (envelope.changes ?? []).map((change) =>
-    change.kind === "row" ? (Object.values(change.key)[0] ?? null) : null,
+  // Those of the first step's table: another table's keys would name other records.
+  const rows = (envelope.changes ?? []).filter((change) => change.kind === "row");
+  return rows.flatMap(({ table, key, by_cascade }) =>
+    table === rows[0]?.table && !by_cascade ? [Object.values(key)[0] ?? null] : [],
   );
 }
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { closedObject, expecting, integerBetween, oneOf, text } from "../../core/fields";
-import type { JsonPath } from "../../core/json/leaves";
 import type { Json } from "../../core/json/value";
+import { isNumber } from "../../core/json/value";
 import { LIMITS } from "../../core/limits";
 import {
   argumentName,
@@ -11,11 +11,18 @@ import {
   selectQuery,
   targetSchema,
 } from "../../core/settings/fields";
-import type { Problem } from "../../core/settings/settings";
-import { parseNamedQuery } from "../../core/targets/named-query";
+import { NUMBER } from "./values";
 
 const identifier = text.trim().regex(/^(?!__proto__$)[^\0.]{1,64}$/, "Must be a column's name.");
 const tableName = text.trim().regex(/^[^\0.]{1,64}(\.[^\0.]{1,64})?$/, "Must be a table's name, or schema.table.");
+const shownColumn = text
+  .trim()
+  .regex(/^([^\0.]{1,64}\.){0,2}(?!__proto__$)[^\0.]{1,64}$/, "Must be a column's name, or table.column.");
+const columnPath = text
+  .trim()
+  .regex(/^([^\0.]{1,64}\.){1,2}[^\0.]{1,64}$/, "Must be table.column, or *.column for every table.");
+
+const MOST_STEPS = 20;
 
 function exactlyOne<Shape extends z.ZodRawShape>(shape: Shape) {
   return closedObject(shape).refine(
@@ -25,23 +32,65 @@ function exactlyOne<Shape extends z.ZodRawShape>(shape: Shape) {
 }
 
 const fixedValue = z.custom<Json>().optional();
-
-const valueSource = exactlyOne({
+const sources = {
   arg: argumentName.optional(),
   value: fixedValue,
   binding: oneOf(["tenant", "principal", "title", "reason", "evidence", "now"]).optional(),
-});
+};
+const valueSource = exactlyOne(sources);
+const amountSource = exactlyOne({ arg: sources.arg, value: sources.value }).transform((source): ValueSource => source);
+const bound = z
+  .custom<Json>((value) => isNumber(value) && NUMBER.test(String(value)), expecting("a number"))
+  .transform(String);
 
-export const sqlSettings = targetSchema("sql", { secret: secretName });
+const earlierValue = text
+  .trim()
+  .regex(/^[A-Za-z]\w*\.[^\0.]{1,64}$/, "Must be an earlier step's name and one of its columns, as in refund.id.")
+  .transform((path) => ({ step: path.slice(0, path.indexOf(".")), column: path.slice(path.indexOf(".") + 1) }));
 
-export const sqlCapability = capabilitySchema("sql", {
+const setSource = closedObject({
+  ...sources,
+  from: earlierValue.optional(),
+  add: amountSource.optional(),
+  subtract: amountSource.optional(),
+  min: bound.optional(),
+  max: bound.optional(),
+})
+  .refine(
+    ({ min: _min, max: _max, ...rest }) => Object.keys(rest).length === 1,
+    "Needs exactly one of arg, value, binding, from, add, subtract.",
+  )
+  .refine(
+    ({ add, subtract, min, max }) => add || subtract || (min ?? max) === undefined,
+    "min and max go with add or subtract.",
+  );
+
+const stepFields = {
   table: tableName,
   operation: oneOf(["update", "insert", "delete"]),
   where: mapOf(identifier, valueSource).default({}),
+  rows: selectQuery.optional(),
   tenant_column: identifier.optional(),
-  set: mapOf(identifier, valueSource).default({}),
-  show: z.array(identifier, expecting("a list of columns")).default([]),
+  set: mapOf(identifier, setSource).default({}),
+  show: z.array(shownColumn, expecting("a list of columns")).default([]),
   max_rows: integerBetween(1, LIMITS.changes).default(100),
+};
+const step = closedObject({ name: argumentName.optional(), ...stepFields });
+
+export const sqlSettings = targetSchema("sql", {
+  secret: secretName,
+  ignore: z.array(columnPath, expecting("a list of columns")).optional(),
+});
+
+export const sqlCapability = capabilitySchema("sql", {
+  ...stepFields,
+  table: stepFields.table.optional(),
+  operation: stepFields.operation.optional(),
+  steps: z
+    .array(step, expecting("a list of steps"))
+    .min(1, "Needs a step.")
+    .max(MOST_STEPS, `At most ${MOST_STEPS} steps.`)
+    .optional(),
   audit_table: tableName.default("countersign_receipts"),
   context: mapOf(text, selectQuery).default({}),
   returns: mapOf(
@@ -57,49 +106,20 @@ export const sqlCapability = capabilitySchema("sql", {
 
 export type SqlSettings = z.output<typeof sqlSettings>;
 export type SqlCapability = z.output<typeof sqlCapability>;
+export type StepSettings = z.output<typeof step>;
 export type ValueSource = z.output<typeof valueSource>;
 
-/** The server fills these in a query, so no argument may take their names. */
-const BOUND = ["tenant", "principal", "record_id"];
-
-export function capabilityProblems(capability: SqlCapability): Problem[] {
-  const { operation, args, late_args: late, where, set, tenant_column: tenantColumn } = capability;
-  const problems: Problem[] = [];
-  const add = (message: string, ...path: JsonPath) => problems.push({ path, message });
-  const has = (object: object, name: string) => Object.hasOwn(object, name);
-  const isEmpty = (object: object) => Object.keys(object).length === 0;
-
-  if (isEmpty(where) !== (operation === "insert")) {
-    add(operation === "insert" ? "An insert has no where." : "Say which rows it may change.", "where");
-  }
-  if (isEmpty(set) !== (operation === "delete")) {
-    add(operation === "delete" ? "A delete has no set." : "Say which columns it sets.", "set");
-  }
-  if (tenantColumn && has(set, tenantColumn)) {
-    add("The tenant column comes from the key, and cannot be set.", "set", tenantColumn);
-  }
-  for (const name of Object.keys(args)) {
-    if (BOUND.includes(name)) add(`${name} comes from the server, never from the caller.`, "args", name);
-  }
-  for (const [column, { arg, binding }] of Object.entries(where)) {
-    if (arg && !has(args, arg)) {
-      add(has(late, arg) ? "A late argument cannot select rows." : `No argument is named ${arg}.`, "where", column);
-    }
-    if (arg && has(args, arg) && args[arg]?.endsWith("?")) {
-      add("An optional argument cannot select rows: left out, it would select more.", "where", column);
-    }
-    if (binding && binding !== "tenant" && binding !== "principal") {
-      add("Only tenant and principal can select rows.", "where", column);
-    }
-  }
-  for (const [column, { arg }] of Object.entries(set)) {
-    if (arg && !has(args, arg) && !has(late, arg)) add(`No argument is named ${arg}.`, "set", column);
-  }
-  for (const [label, query] of Object.entries(capability.context)) {
-    const unknown = parseNamedQuery(query)?.names.find(
-      (name) => !has(args, name) && name !== "tenant" && name !== "principal",
-    );
-    if (unknown) add(`No argument is named ${unknown}.`, "context", label);
-  }
-  return problems;
+/** A capability with `table` is a single step. */
+export function stepsOf({
+  steps,
+  table,
+  operation,
+  where,
+  rows,
+  tenant_column,
+  set,
+  show,
+  max_rows,
+}: SqlCapability): StepSettings[] {
+  return steps ?? (table && operation ? [{ table, operation, where, rows, tenant_column, set, show, max_rows }] : []);
 }

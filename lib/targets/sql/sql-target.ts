@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import type { Json } from "../../core/json/value";
 import type { Finding } from "../../core/lifecycle/finding";
 import type { Ending } from "../../core/lifecycle/finish";
@@ -5,18 +6,21 @@ import type { Recheck } from "../../core/policy/rule";
 import { Refusal, refuseField } from "../../core/refusal";
 import type { Staging } from "../../core/targets/staging";
 import { SECOND } from "../../core/time";
-import { nameOfRow } from "../../core/view/rows";
 import type { TargetContext } from "../kind";
 import type { Applied, OutsideTarget, Run, Subject } from "../target";
-import { castLateArguments, commit, unchangedFinding } from "./commit";
-import { connectionTo, type Session, SqlFault } from "./connection";
+import { castLateArguments, commit } from "./commit";
+import type { Session } from "./connection";
+import { connectionTo, SqlFault } from "./connection";
 import type { Cells } from "./dialect";
+import { guard, unchangedFinding } from "./guard";
 import { invert } from "./invert";
-import { driftOf, MOVED, type Plan, partOf, readPlan, sealPlan } from "./plan";
+import { MOVED, readPlan, sealPlan } from "./plan";
 import { answerRechecks } from "./queries";
 import { createReceiptTable, settleByReceipt } from "./receipts";
 import type { SqlCapability, SqlSettings } from "./settings";
-import { openFor, stage } from "./stage";
+import { stepsOf } from "./settings";
+import { checkCapability, stage } from "./stage";
+import { withoutRows } from "./staging";
 import { Table } from "./table";
 
 const leftOutOf = (previous: string | undefined) => (previous ? readPlan(previous).leftOut : []);
@@ -31,10 +35,16 @@ export class SqlTarget implements OutsideTarget {
   async prepare(): Promise<string[]> {
     const report: string[] = [];
     const capabilities = [...this.context.capabilities];
-    await this.use("read", async (session) => {
+    await this.use("write", async (session) => {
       for (const [name, capability] of capabilities) {
-        await openFor(session, capability);
-        report.push(`Capability ${name} fits table ${capability.table}.`);
+        await checkCapability(session, capability);
+        for (const { table, operation } of stepsOf(capability)) {
+          // A commit locks its rows, which takes a right that reading and deleting do not.
+          if (operation !== "insert")
+            await (await Table.open(session, table)).select(sql`1 = 0`, session.dialect.forUpdate);
+        }
+        const tables = [...new Set(stepsOf(capability).map(({ table }) => table))];
+        report.push(`Capability ${name} fits ${tables.length > 1 ? "tables" : "table"} ${tables.join(", ")}.`);
       }
     });
     for (const table of new Set(capabilities.map(([, { audit_table }]) => audit_table))) {
@@ -55,32 +65,20 @@ export class SqlTarget implements OutsideTarget {
     previous?: string,
   ): Promise<Staging> {
     return this.use("read", (session) =>
-      invert(session, readPlan(sealed), written as Cells[], title, leftOutOf(previous)),
+      invert(session, readPlan(sealed), written as Cells[], {
+        title,
+        leftOut: leftOutOf(previous),
+        ignore: this.ignore,
+      }),
     );
   }
 
   leaveOut(staging: Staging, positions: ReadonlySet<number>): Staging {
-    const { rows, keys, leftOut, ...plan } = readPlan(staging.sealed);
-    const stays = (_item: unknown, position: number) => !positions.has(position);
-    const gone = staging.changes.flatMap((change, position) =>
-      change.kind === "row" && positions.has(position) ? { key: keys[position] ?? "", name: nameOfRow(change) } : [],
-    );
-    const narrowed: Plan = {
-      ...plan,
-      rows: rows.filter(stays),
-      keys: keys.filter(stays),
-      leftOut: [...leftOut, ...gone],
-    };
-    return {
-      ...staging,
-      title: partOf(staging.title),
-      changes: staging.changes.filter(stays),
-      sealed: sealPlan(narrowed),
-    };
+    return withoutRows(staging, positions);
   }
 
   leftOut(sealed: string): string[] {
-    return leftOutOf(sealed).map(({ name }) => name);
+    return [...new Set(leftOutOf(sealed).map(({ name }) => name))];
   }
 
   putBack(sealed: string, names: ReadonlySet<string>): string {
@@ -94,7 +92,7 @@ export class SqlTarget implements OutsideTarget {
       if (session.address !== plan.address) {
         return { finding: { ...unchangedFinding([]), passed: false, detail: MOVED }, drift: [] };
       }
-      const drift = await driftOf(await Table.open(session, plan.table), plan, { lock: false });
+      const { drift } = await guard(session, plan, { lock: false, ignore: this.ignore });
       return { finding: unchangedFinding(drift), drift };
     });
   }
@@ -105,11 +103,10 @@ export class SqlTarget implements OutsideTarget {
 
   async probe({ sealed, lateArguments, envelope }: Pick<Run, "sealed" | "lateArguments" | "envelope">): Promise<void> {
     const types = this.capabilityFor({ envelope })?.late_args ?? {};
-    const plan = Object.keys(types).length > 0 ? readPlan(sealed) : undefined;
-    await this.use(
-      "read",
-      async (session) => plan && castLateArguments(await Table.open(session, plan.table), plan, lateArguments),
-    );
+    const steps = Object.keys(types).length > 0 ? readPlan(sealed).steps : [];
+    await this.use("read", async (session) => {
+      for (const step of steps) await castLateArguments(session, step, lateArguments);
+    });
   }
 
   async apply(run: Run): Promise<Applied> {
@@ -120,7 +117,13 @@ export class SqlTarget implements OutsideTarget {
       return {
         findings,
         ending: await connection.write((session) =>
-          commit(session, readPlan(run.sealed), run, { policy, returns: this.capabilityFor(run)?.returns }, findings),
+          commit(
+            session,
+            readPlan(run.sealed),
+            run,
+            { policy, returns: this.capabilityFor(run)?.returns, ignore: this.ignore },
+            findings,
+          ),
         ),
       };
     } catch (error) {
@@ -155,6 +158,11 @@ export class SqlTarget implements OutsideTarget {
         next: "read_receipt",
       };
     }
+  }
+
+  /** As the settings are now, so that ignoring a column also frees what is already waiting. */
+  private get ignore(): readonly string[] {
+    return this.context.settings.ignore ?? [];
   }
 
   private capabilityFor({ envelope }: Pick<Subject, "envelope">): SqlCapability | undefined {

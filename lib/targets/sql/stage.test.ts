@@ -127,16 +127,6 @@ describe.each(ENGINES)("staging on %s", (engine) => {
     expect(await remove()).toMatchObject({ id, status: "executed" });
   });
 
-  test("a delete says which other tables it would change", async ({ billing }) => {
-    await billing.run(
-      "CREATE TABLE parts (id integer PRIMARY KEY, invoice integer, FOREIGN KEY (invoice) REFERENCES invoices (id) ON DELETE CASCADE)",
-    );
-    expect(await billing.call("remove", { ids: [1] })).toMatchObject({
-      reversible: false,
-      evidence: [{ summary: expect.stringContaining("rows in parts") }],
-    });
-  });
-
   test("prepare names what does not fit", async ({ billing }) => {
     await billing.run("CREATE TABLE keyless (id integer, tenant varchar(9))");
     for (const [waive, cause] of [

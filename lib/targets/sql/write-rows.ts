@@ -1,58 +1,82 @@
 import { sql } from "kysely";
 import type { Cells, Sql } from "./dialect";
-import { hasKey, type Plan, targetOf } from "./plan";
-import { chunksOf, misconfigured, type Table } from "./table";
+import type { PlannedRow, Step } from "./plan";
+import { targetOf } from "./plan";
+import type { Table } from "./table";
+import { chunksOf, misconfigured } from "./table";
 
-/** Writes a plan's rows, and returns the key of each, which for an insert the database may have chosen. */
-export async function writeRows(table: Table, plan: Plan): Promise<Cells[]> {
+/** The database tries each row against each `WHEN`, so more would cost more than the statements that they save. */
+const CASES_PER_STATEMENT = 200;
+
+/** Writes a step's rows, and returns the key of each, which for an insert the database may have chosen. */
+export async function writeRows(table: Table, step: Step): Promise<Cells[]> {
+  const targets = step.rows.map(targetOf);
+  if (step.operation === "insert") return insertRows(table, step.now, targets);
+  if (step.operation === "update") await updateRows(table, step);
+  else
+    for (const where of table.matching(targets))
+      await sql`DELETE FROM ${table.id} WHERE ${where}`.execute(table.session.db);
+  return targets;
+}
+
+async function updateRows(table: Table, { rows: all, now }: Step): Promise<void> {
   const { db, dialect } = table.session;
-  const targets = plan.rows.map(targetOf);
-  const valuesOf = (set: Cells): [string, Sql][] => [
-    ...Object.entries(set).map(([name, cell]): [string, Sql] => [name, table.value(cell, table.column(name))]),
-    ...plan.now.map((name): [string, Sql] => [name, sql.raw(dialect.now)]),
-  ];
-
-  if (plan.operation === "delete") {
-    for (const where of table.matching(targets)) await sql`DELETE FROM ${table.id} WHERE ${where}`.execute(db);
-    return targets;
+  const byColumns = new Map<string, PlannedRow[]>();
+  for (const row of all) {
+    const columns = JSON.stringify(Object.keys(row.set));
+    if (!byColumns.get(columns)?.push(row)) byColumns.set(columns, [row]);
   }
 
-  if (plan.operation === "update") {
-    // Rows that get the same values share a statement, which for a capability is all of them.
-    const groups = new Map<string, { set: Cells; rows: Cells[] }>();
-    for (const row of plan.rows) {
-      const key = JSON.stringify(row.set);
-      const group = groups.get(key) ?? { set: row.set, rows: [] };
-      groups.set(key, group);
-      group.rows.push(targetOf(row));
-    }
-    for (const { set, rows } of groups.values()) {
-      const assignments = sql.join(valuesOf(set).map(([name, value]) => sql`${sql.id(name)} = ${value}`));
-      for (const where of table.matching(rows)) {
+  for (const rows of byColumns.values()) {
+    const first = rows[0]?.set ?? {};
+    const varying = Object.keys(first).filter((name) => rows.some(({ set }) => set[name] !== first[name]));
+    const parametersEach = varying.length * (table.keys.length + 1) + table.keys.length;
+    for (const some of varying.length > 0 ? chunksOf(rows, parametersEach, CASES_PER_STATEMENT) : [rows]) {
+      const tests = varying.length > 0 ? some.map((row) => table.isRow(targetOf(row))) : [];
+      const newValue = (name: string): Sql => {
+        const column = table.column(name);
+        if (!varying.includes(name)) return table.value(first[name], column);
+        const cases = some.map(({ set }, index) => sql`WHEN ${tests[index]} THEN ${table.value(set[name], column)}`);
+        return sql`CASE ${sql.join(cases, sql` `)} ${dialect.typesByElse ? sql`ELSE ${sql.id(name)}` : sql``} END`;
+      };
+      const assignments = sql.join([
+        ...Object.keys(first).map((name) => sql`${sql.id(name)} = ${newValue(name)}`),
+        ...now.map((name) => sql`${sql.id(name)} = ${sql.raw(dialect.now)}`),
+      ]);
+      for (const where of table.matching(some.map(targetOf))) {
         await sql`UPDATE ${sql.raw(dialect.orAbort)} ${table.id} SET ${assignments} WHERE ${where}`.execute(db);
       }
     }
-    return targets;
+  }
+}
+
+async function insertRows(table: Table, now: string[], rows: Cells[]): Promise<Cells[]> {
+  const { db, dialect } = table.session;
+  const names = Object.keys(rows[0] ?? {});
+  const valuesOf = (row: Cells) =>
+    sql`(${sql.join([...names.map((name) => table.value(row[name], table.column(name))), ...now.map(() => sql.raw(dialect.now))])})`;
+  const insert = (some: Cells[]) =>
+    sql`INSERT ${sql.raw(dialect.orAbort)} INTO ${table.id} (${sql.join([...names, ...now].map((name) => sql.id(name)))}) ${sql.raw(dialect.overriding)}
+        VALUES ${sql.join(some.map(valuesOf))}`;
+
+  const open = table.keys.filter(({ name }) => !names.includes(name));
+  if (open.length === 0) {
+    for (const some of chunksOf(rows, names.length)) await insert(some).execute(db);
+    return rows;
   }
 
-  const [first = {}] = targets;
-  const names = valuesOf(first).map(([name]) => sql.id(name));
-  const insert = (rows: Cells[]) =>
-    sql`INSERT ${sql.raw(dialect.orAbort)} INTO ${table.id} (${sql.join(names)}) ${sql.raw(dialect.overriding)}
-      VALUES ${sql.join(rows.map((set) => sql`(${sql.join(valuesOf(set).map(([, value]) => value))})`))}`;
-  if (hasKey(table, first)) {
-    for (const rows of chunksOf(targets, names.length)) await insert(rows).execute(db);
-    return targets;
+  // One at a time, since no database promises the order of the keys that one statement makes.
+  const keys: Cells[] = [];
+  for (const row of rows) {
+    if (dialect.hasReturning) {
+      keys.push(...(await table.query(sql`${insert([row])} RETURNING ${table.selection(table.keys)}`, table.keys)));
+      continue;
+    }
+    const { insertId } = await insert([row]).execute(db);
+    if (!insertId || open.length > 1) {
+      throw misconfigured(`An insert into ${table.name} must set its primary key, unless that is AUTO_INCREMENT.`);
+    }
+    keys.push({ ...row, ...Object.fromEntries(open.map(({ name }) => [name, String(insertId)])) });
   }
-
-  // Only a capability leaves the key to the database, and it inserts one row.
-  if (dialect.hasReturning) {
-    return table.query(sql`${insert([first])} RETURNING ${table.selection(table.keys)}`, table.keys);
-  }
-  const { insertId } = await insert([first]).execute(db);
-  const open = table.keys.filter(({ name }) => first[name] === undefined);
-  if (!insertId || open.length > 1) {
-    throw misconfigured(`An insert into ${table.name} must set its primary key, unless that is AUTO_INCREMENT.`);
-  }
-  return [{ ...first, ...Object.fromEntries(open.map(({ name }) => [name, String(insertId)])) }];
+  return keys;
 }

@@ -8,31 +8,29 @@ import {
   CONNECTIONS,
   type Column,
   type Dialect,
-  type Kind,
+  evaluateAll,
   LOCK_TIMEOUT_SECONDS,
   type Sql,
   STATEMENT_TIMEOUT_SECONDS,
 } from "../dialect";
 import { binaryText, NUMBER, toJson } from "../values";
-
-const KINDS: [Kind, RegExp][] = [
-  ["integer", /^(\w*int|bit|year)\b/],
-  ["decimal", /^(decimal|float|double)\b/],
-  ["json", /^json\b/],
-  ["binary", /^(\w*binary|\w*blob|geometry)\b/],
-  ["text", /^(\w*char|\w*text|enum|set)\b/],
-];
+import { mysqlCatalog, namedTable } from "./mysql-catalog";
+import { castTypeOf, heldBy, kindOfType } from "./mysql-types";
 
 /**
  * Strict, so that a value that does not fit is refused rather than cut. Replacing the whole mode also clears
  * NO_BACKSLASH_ESCAPES, under which the driver's escaping would not hold. The comments are for one server each.
  */
-const SETTINGS = `SET NAMES utf8mb4, sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ZERO_DATE,NO_ZERO_IN_DATE',
-  time_zone = '+00:00', innodb_lock_wait_timeout = ${LOCK_TIMEOUT_SECONDS}, lock_wait_timeout = ${LOCK_TIMEOUT_SECONDS}
+const settingsWith = (
+  modes: string,
+) => `SET NAMES utf8mb4, sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO${modes}',
+  time_zone = '+00:00', sql_notes = 0, innodb_lock_wait_timeout = ${LOCK_TIMEOUT_SECONDS}, lock_wait_timeout = ${LOCK_TIMEOUT_SECONDS}
   /*M! , max_statement_time = ${STATEMENT_TIMEOUT_SECONDS} */ /*!80000 , max_execution_time = ${STATEMENT_TIMEOUT_SECONDS * SECOND} */`;
 
 const BUSY = [1205, 1213, 1317, 1969, 3024];
-const UNREACHABLE = [1040, 1044, 1045, 1049, 1053, 1130, 1203, 1226, 1290, 1698, 1836, 1927];
+const UNREACHABLE = [
+  1040, 1044, 1045, 1049, 1053, 1130, 1203, 1226, 1290, 1698, 1820, 1836, 1862, 1927, 3118, 3955, 4150, 4151,
+];
 const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
 const exactly: TypeCast = (field) => {
@@ -50,11 +48,6 @@ const exactly: TypeCast = (field) => {
   );
 };
 
-function namedTable(table: string, schemaColumn: string, nameColumn: string): Sql {
-  const [name, schema] = table.split(".").reverse();
-  return sql`${sql.raw(schemaColumn)} = ${schema ?? sql`DATABASE()`} AND ${sql.raw(nameColumn)} = ${name}`;
-}
-
 function read(value: Sql, { kind, type }: Column): Sql {
   if (kind === "binary") return sql`CONCAT('\\\\x', LOWER(HEX(${value})))`;
   // Alone, a FLOAT prints only six digits, a BIT as bytes, and a ZEROFILL column with its padding.
@@ -66,29 +59,6 @@ function bind(cell: string, { kind }: Column): Sql {
   if (kind === "binary") return sql`UNHEX(${cell.slice(2)})`;
   // Compared with text, a 64-bit integer would be rounded to a double.
   return (kind === "integer" || kind === "decimal") && NUMBER.test(cell) ? sql.raw(cell) : sql`${cell}`;
-}
-
-/** CAST knows fewer types than columns have. Where it knows none, the value is stored as it is or refused. */
-function castTypeOf({ type }: Column): string | undefined {
-  return /^(decimal\(.*?\)|double|float|json|(date)?time(stamp)?(\(\d\))?|date|binary\(\d+\))/
-    .exec(type)?.[0]
-    .replace("timestamp", "datetime");
-}
-
-const INTEGER_BITS: Record<string, number> = { tinyint: 8, smallint: 16, mediumint: 24, int: 32, bigint: 64 };
-
-/** What CAST cannot check. The commit would be refused too, but only after someone had approved it. */
-function fits(cell: string, { type }: Column): boolean {
-  const [, base = "", size = ""] = /^(\w+)(?:\((.*)\))?/s.exec(type) ?? [];
-  const bits = INTEGER_BITS[base];
-  if (bits) {
-    return (
-      (type.includes("unsigned") ? BigInt.asUintN(bits, BigInt(cell)) : BigInt.asIntN(bits, BigInt(cell))) ===
-      BigInt(cell)
-    );
-  }
-  if (base === "enum") return `,${size},`.includes(`,'${cell.replaceAll("\\", "\\\\").replaceAll("'", "''")}',`);
-  return !base.endsWith("char") || [...cell].length <= Number(size);
 }
 
 export function mysql(url: string): Dialect {
@@ -104,8 +74,9 @@ export function mysql(url: string): Dialect {
   return {
     db: new Kysely({ dialect: new MysqlDialect({ pool: pool as unknown as MysqlPool }) }),
     begin: {
-      read: [SETTINGS, "START TRANSACTION READ ONLY"],
-      write: [SETTINGS, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED", "START TRANSACTION"],
+      // Staging refuses a zero date, but an undo must be able to put one back.
+      read: [settingsWith(",NO_ZERO_DATE,NO_ZERO_IN_DATE"), "START TRANSACTION READ ONLY"],
+      write: [settingsWith(""), "SET TRANSACTION ISOLATION LEVEL READ COMMITTED", "START TRANSACTION"],
     },
     forUpdate: "FOR UPDATE",
     overriding: "",
@@ -113,16 +84,18 @@ export function mysql(url: string): Dialect {
     now: "CURRENT_TIMESTAMP(6)",
     longText: "longtext",
     hasReturning: false,
+    typesByElse: false,
 
     async columnsOf(db, table) {
       const where = namedTable(table, "TABLE_SCHEMA", "TABLE_NAME");
-      const [engines, keys, columns] = [
+      const [engines, indexed, columns] = [
         await sql<{
           engine: string | null;
         }>`SELECT ENGINE AS engine FROM information_schema.TABLES WHERE ${where}`.execute(db),
         await sql<{
           name: string;
-        }>`SELECT COLUMN_NAME AS name FROM information_schema.STATISTICS WHERE ${where} AND INDEX_NAME = 'PRIMARY' ORDER BY SEQ_IN_INDEX`.execute(
+          within: string;
+        }>`SELECT COLUMN_NAME AS name, INDEX_NAME AS \`within\` FROM information_schema.STATISTICS WHERE ${where} ORDER BY SEQ_IN_INDEX`.execute(
           db,
         ),
         await sql<{ name: string; type: string; extra: string }>`
@@ -136,34 +109,29 @@ export function mysql(url: string): Dialect {
       return columns.rows.map(({ name, type, extra }) => ({
         name,
         type,
-        kind: KINDS.find(([, pattern]) => pattern.test(type))?.[0] ?? "other",
-        keyPosition: keys.rows.findIndex((key) => key.name === name) + 1,
+        kind: kindOfType(type),
+        keyPosition:
+          indexed.rows.filter(({ within }) => within === "PRIMARY").findIndex((key) => key.name === name) + 1,
+        mayBeReferenced: indexed.rows.some((one) => one.name === name),
         generated: /(virtual|stored) generated/i.test(extra),
         volatile: /(virtual|stored) generated|on update/i.test(extra),
       }));
     },
-    async cascadesOf(db, table) {
-      const { rows } = await sql<{ name: string }>`
-        SELECT DISTINCT TABLE_NAME AS name FROM information_schema.REFERENTIAL_CONSTRAINTS
-        WHERE ${namedTable(table, "UNIQUE_CONSTRAINT_SCHEMA", "REFERENCED_TABLE_NAME")} AND DELETE_RULE NOT IN ('RESTRICT', 'NO ACTION')`.execute(
-        db,
-      );
-      return rows.map(({ name }) => name);
-    },
+    ...mysqlCatalog,
 
     read,
     bind,
     encode: (text, { type }) => (/^(datetime|timestamp)/.test(type) ? inUtc(text) : text),
-    async cast(db, cell, column) {
+    async cast(db, cells, column) {
       const type = castTypeOf(column);
-      if (!fits(cell, column)) return null;
-      if (!type) return column.type.startsWith("char") ? cell.replace(/ +$/, "") : cell;
-      const { rows } = await sql<{
-        cell: string | null;
-      }>`SELECT ${read(sql`CAST(${bind(cell, column)} AS ${sql.raw(type)})`, column)} AS cell`.execute(db);
+      if (!type) return cells.map((cell) => heldBy(column, cell));
+      const casts = await evaluateAll(
+        db,
+        cells.map((cell) => read(sql`CAST(${bind(cell, column)} AS ${sql.raw(type)})`, column)),
+      );
       // CAST only warns about what does not fit, and answers with the nearest value that does.
       const warnings = await sql<{ Level: string }>`SHOW WARNINGS`.execute(db);
-      return warnings.rows.some(({ Level }) => Level !== "Note") ? null : (rows[0]?.cell ?? null);
+      return warnings.rows.some(({ Level }) => Level !== "Note") ? [] : casts;
     },
     decode: (cell, { kind, type }) =>
       type === "tinyint(1)" && /^[01]$/.test(cell) ? ["boolean", String(cell === "1")] : [kind, cell],

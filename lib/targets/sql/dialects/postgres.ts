@@ -1,16 +1,19 @@
 import { Kysely, PostgresDialect, sql } from "kysely";
 import pg from "pg";
 import { SECOND } from "../../../core/time";
+import type { Sql } from "../dialect";
 import {
   CONNECT_TIMEOUT_SECONDS,
   CONNECTIONS,
   type Column,
   type Dialect,
+  evaluateAll,
   type Kind,
   LOCK_TIMEOUT_SECONDS,
   STATEMENT_TIMEOUT_SECONDS,
 } from "../dialect";
 import { toJson } from "../values";
+import { oidOf, postgresCatalog } from "./postgres-catalog";
 
 const {
   INT2,
@@ -51,7 +54,14 @@ const SETTINGS = Object.entries({
   .map(([name, value]) => `SET LOCAL ${name} = '${value}'`)
   .join("; ");
 
-const oidOf = (table: string) => sql`to_regclass(${table.split(".").map(pg.escapeIdentifier).join(".")})`;
+/** CAST cuts text that is too long, and drops a time's offset, where a write would refuse or a person would convert. */
+function heldBy({ type, kind }: Column, cell: string): Sql {
+  const hasNoZone = /^timestamp.* without time zone$/.test(type);
+  const held = sql`CAST(${hasNoZone ? sql`CAST(${cell} AS timestamptz)` : cell} AS ${sql.raw(type)})`;
+  if (kind === "text") return sql`CASE WHEN rtrim(${held}) = rtrim(${cell}) THEN ${held}::text END`;
+  if (!/^character.*\[\]$/.test(type)) return sql`${held}::text`;
+  return sql`CASE WHEN ${held}::bpchar[] = CAST(${cell} AS bpchar[]) THEN ${held}::text END`;
+}
 
 export function postgres(connectionString: string): Dialect {
   // The pool would read a malformed address only later, and throw an error that quotes it.
@@ -78,32 +88,32 @@ export function postgres(connectionString: string): Dialect {
     now: "CURRENT_TIMESTAMP",
     longText: "text",
     hasReturning: true,
+    typesByElse: true,
 
     async columnsOf(db, table) {
-      const { rows } = await sql<Omit<Column, "kind" | "volatile"> & { base: number }>`
+      const { rows } = await sql<Omit<Column, "kind" | "volatile" | "mayBeReferenced"> & { base: number }>`
         SELECT a.attname AS name, format_type(a.atttypid, a.atttypmod) AS type, a.attgenerated <> '' AS generated,
           COALESCE(NULLIF(t.typbasetype, 0), t.oid)::bigint AS base, COALESCE(array_position(k.conkey, a.attnum), 0) AS "keyPosition"
         FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid
         LEFT JOIN pg_constraint k ON k.conrelid = a.attrelid AND k.contype = 'p'
         WHERE a.attrelid = ${oidOf(table)} AND a.attnum > 0 AND NOT a.attisdropped ORDER BY a.attnum`.execute(db);
-      return rows.map(({ base, ...column }) => ({ ...column, kind: kindOf(base), volatile: column.generated }));
+      return rows.map(({ base, ...column }) => ({
+        ...column,
+        kind: kindOf(base),
+        volatile: column.generated,
+        mayBeReferenced: true,
+      }));
     },
-    async cascadesOf(db, table) {
-      const { rows } = await sql<{ name: string }>`
-        SELECT DISTINCT conrelid::regclass::text AS name FROM pg_constraint
-        WHERE contype = 'f' AND confrelid = ${oidOf(table)} AND confdeltype IN ('c', 'n', 'd')`.execute(db);
-      return rows.map(({ name }) => name);
-    },
+    ...postgresCatalog,
 
     read: (value) => sql`(${value})::text`,
     bind: (cell) => sql`${cell}`,
     encode: (text) => text,
-    async cast(db, cell, column) {
-      const { rows } = await sql<{
-        cell: string;
-      }>`SELECT CAST(${cell} AS ${sql.raw(column.type)})::text AS cell`.execute(db);
-      return rows[0]?.cell ?? null;
-    },
+    cast: (db, cells, column) =>
+      evaluateAll(
+        db,
+        cells.map((cell) => heldBy(column, cell)),
+      ),
     decode: (cell, column) => [column.kind, cell],
     parameter: (value) => sql`${value === null ? null : String(value)}`,
 

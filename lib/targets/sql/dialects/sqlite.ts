@@ -3,7 +3,9 @@ import { Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler, sql } f
 import { isNumber, type Json } from "../../../core/json/value";
 import { Refusal } from "../../../core/refusal";
 import type { Column, Dialect, Kind } from "../dialect";
+import { evaluateAll } from "../dialect";
 import { NUMBER } from "../values";
+import { sqliteCatalog } from "./sqlite-catalog";
 import { ProcessDriver } from "./sqlite-driver";
 
 // A SQLite column can hold any type, so a cell starts with its value's own: i, r, t or b.
@@ -67,6 +69,7 @@ export function sqlite(url: string, root: string): Dialect {
     now: "strftime('%Y-%m-%dT%H:%M:%fZ', 'now')",
     longText: "text",
     hasReturning: true,
+    typesByElse: false,
 
     async columnsOf(db, table) {
       const { rows } = await sql<{
@@ -80,29 +83,30 @@ export function sqlite(url: string, root: string): Dialect {
         type,
         kind: KINDS.find(([, pattern]) => pattern.test(type))?.[0] ?? "other",
         keyPosition: pk,
+        mayBeReferenced: true,
         generated: hidden > 0,
         volatile: hidden > 0,
       }));
     },
-    async cascadesOf(db, table) {
-      const { rows } = await sql<{ name: string }>`
-        SELECT DISTINCT t.name FROM sqlite_schema t, pragma_foreign_key_list(t.name) k
-        WHERE t.type = 'table' AND k."table" = ${table} COLLATE NOCASE AND k.on_delete NOT IN ('RESTRICT', 'NO ACTION')`.execute(
-        db,
-      );
-      return rows.map(({ name }) => name);
-    },
+    ...sqliteCatalog,
 
     read,
     bind,
     encode,
-    async cast(db, cell, column) {
-      if (!cell.startsWith("r")) return cell;
-      const real = Number(cell.slice(1));
-      if (!Number.isFinite(real) || column.kind === "integer") return null;
-      if (column.kind === "other" && column.type !== "" && Number.isSafeInteger(real)) return `i${real}`;
-      const { rows } = await sql<{ cell: string }>`SELECT ${read(bind(cell), column)} AS cell`.execute(db);
-      return rows[0]?.cell ?? null;
+    async cast(db, cells, column) {
+      const reals = cells.filter((cell) => cell.startsWith("r"));
+      if (reals.some((cell) => !Number.isFinite(Number(cell.slice(1))) || column.kind === "integer")) return [];
+      const printed = (
+        await evaluateAll(
+          db,
+          reals.map((cell) => sql`'r' || quote(${bind(cell)})`),
+        )
+      ).values();
+      return cells.map((cell) => {
+        if (!cell.startsWith("r")) return cell;
+        const [real, asReal = null] = [Number(cell.slice(1)), printed.next().value];
+        return column.kind === "other" && column.type !== "" && Number.isSafeInteger(real) ? `i${real}` : asReal;
+      });
     },
     decode(cell, { type }) {
       const text = cell.slice(1);

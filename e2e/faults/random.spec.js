@@ -2,11 +2,11 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { client } from "../lib/testing/client.js";
-import { refund } from "../lib/testing/envelopes.js";
-import { connectBilling } from "../lib/testing/targets.js";
-import { expect, test } from "./support/fixtures.js";
-import { witnessPresses } from "./support/witness.js";
+import { client } from "../../lib/testing/client.js";
+import { refund } from "../../lib/testing/envelopes.js";
+import { connectBilling } from "../../lib/testing/targets.js";
+import { expect, test } from "../support/fixtures.js";
+import { witnessPresses } from "../support/witness.js";
 
 /** `SEEDS=1,2,3` takes other walks. */
 const SEEDS = process.env.SEEDS?.split(",").map(Number) ?? [2];
