@@ -38,7 +38,7 @@ for (const engine of ENGINES) {
     await billing.run("UPDATE invoices SET status = 'paid' WHERE id = 2");
     await button(page, "Approve and run").click();
     await expect(card.getByRole("group", { name: "Changed since it was staged" })).toContainText(
-      /id 2statusopenpaidopen/,
+      /id 2statusopenpaidNo change/,
     );
     expect(await billing.fees()).toBe("0 0 0 400 500");
     await expect(button(page, "Approve 2 rows and run")).toBeEnabled();

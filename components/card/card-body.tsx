@@ -1,5 +1,6 @@
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { indentedJson, sameJson } from "@/lib/core/json/stringify";
+import type { ReadEvidence } from "@/lib/core/targets/staging";
 import type { Card, Presence } from "@/lib/core/view/card";
 import type { ProposalView } from "@/lib/core/view/detail";
 import { DriftView } from "../diff/drift-view";
@@ -12,7 +13,7 @@ import { Marked, Text } from "../ui/text";
 import { Time } from "../ui/time";
 import type { ProposalActions } from "./actions";
 import { RunBadge } from "./badges";
-import { Evidence, ReadEvidencePanel } from "./evidence";
+import { Evidence, isWarning, ReadEvidencePanel } from "./evidence";
 import { Facts } from "./facts";
 import { Notices } from "./notices";
 import { Payload } from "./payload";
@@ -36,6 +37,9 @@ interface Props {
   /** Goes under the change. */
   children: ReactNode;
 }
+
+const evidencePanels = (evidence: ReadEvidence[]) =>
+  evidence.map((one) => <ReadEvidencePanel key={one.name} {...one} />);
 
 export function CardBody({ card, presence, announcement, actions, onChanged, children }: Props) {
   const { proposal, stated, earlier } = card;
@@ -111,11 +115,10 @@ export function CardBody({ card, presence, announcement, actions, onChanged, chi
             />
           )}
           {proposal.drift.length > 0 && <DriftView rows={proposal.drift} />}
+          {evidencePanels(proposal.evidence.filter(isWarning))}
           <Payload card={card} />
           {children}
-          {proposal.evidence.map((one) => (
-            <ReadEvidencePanel key={one.name} {...one} />
-          ))}
+          {evidencePanels(proposal.evidence.filter((one) => !isWarning(one)))}
           <div className="grid grid-cols-1 gap-3.5 xl:grid-cols-2">
             <Evidence items={stated.source_evidence ?? []} />
             <Rechecks card={card} recheck={actions.recheck} onChecked={onChanged} />

@@ -43,8 +43,13 @@ export function Evidence({ items }: { items: NonNullable<Stated["source_evidence
   );
 }
 
+/** What the server knows will happen beside the diff. */
+export function isWarning({ name, rows }: Pick<ReadEvidence, "name" | "rows">): boolean {
+  return name === "side_effects" && rows.length === 0;
+}
+
 export function ReadEvidencePanel({ name, summary, rows }: ReadEvidence) {
-  if (name === "side_effects" && rows.length === 0) return <Notice tone="warn">{summary}</Notice>;
+  if (isWarning({ name, rows })) return <Notice tone="warn">{summary}</Notice>;
   const [first = {}] = rows;
   return (
     <Panel title={sentenceCase(name)} detail={summary} aside={<Badge tone="good">Read from the database</Badge>}>

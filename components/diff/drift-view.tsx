@@ -9,9 +9,13 @@ import { Text } from "../ui/text";
 import { Value } from "./value";
 import { ValueTable } from "./value-table";
 
-/** A line for each revealed column; or one line that says why there is nothing to compare. */
+/** A line for each revealed column that differs; or one line that says why there is nothing to compare. */
 function linesOf(row: Drift): { row: Drift; column?: string; remark?: string }[] {
-  const lines = Object.keys(row.base ?? {}).map((column) => ({ row, column }));
+  const lines = Object.keys(row.base ?? {})
+    .filter((column) =>
+      [row.current, row.proposed].some((side) => !sameJson(fieldOf(side, column), fieldOf(row.base, column))),
+    )
+    .map((column) => ({ row, column }));
   if (row.current === null) return [{ row, remark: "The row is gone" }];
   if (row.base === null) return [{ row, remark: "This row is new, and a foreign key would reach it" }];
   const hidden = row.columns?.filter((column) => !Object.hasOwn(row.base ?? {}, column)) ?? [];
@@ -57,9 +61,9 @@ export function DriftView({ rows }: { rows: Drift[] }) {
       >
         <Value value={current} limit={400} />
       </span>,
-      proposed === undefined ? (
+      proposed === undefined || sameJson(base, proposed) ? (
         <span key="none" className="font-sans text-muted">
-          {row.proposed ? "Set at execution" : "Deleted"}
+          {proposed !== undefined ? "No change from base" : row.proposed ? "Set at execution" : "Deleted"}
         </span>
       ) : (
         <Value key="proposed" value={proposed} limit={400} />

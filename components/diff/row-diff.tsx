@@ -4,7 +4,15 @@ import { thingOf } from "@/lib/core/envelope/touched";
 import { sameJson } from "@/lib/core/json/stringify";
 import { fieldOf } from "@/lib/core/json/value";
 import { plural } from "@/lib/core/text";
-import { choiceOf, columnsOf, describeKey, describeRows, kindOf, type RowKind } from "@/lib/core/view/rows";
+import {
+  changesNothing,
+  choiceOf,
+  columnsOf,
+  describeKey,
+  describeRows,
+  kindOf,
+  type RowKind,
+} from "@/lib/core/view/rows";
 import { Badge, type Tone } from "../ui/badge";
 import { TextButton } from "../ui/button";
 import { PageLink } from "../ui/page-link";
@@ -17,7 +25,8 @@ import { Becomes, Side, Value, ValueChange } from "./value";
 import { ValueTable } from "./value-table";
 
 const CELL_LIMIT = 400;
-const KINDS: Record<RowKind, [label: string, tone: Tone]> = {
+const KINDS: Record<RowKind | "none", [label: string, tone: Tone]> = {
+  none: ["Same", "neutral"],
   insert: ["Insert", "good"],
   update: ["Update", "neutral"],
   delete: ["Delete", "bad"],
@@ -63,7 +72,9 @@ export function RowDiff({ table, rows, source, tenant, isRead }: Props) {
     cellOf(position: number) {
       const row = rows[position];
       if (!row) return null;
-      const [label, tone] = isUnticked(row) ? (["Left out", "neutral"] as const) : KINDS[kindOf(row)];
+      const [label, tone] = isUnticked(row)
+        ? (["Left out", "neutral"] as const)
+        : KINDS[changesNothing(row) ? "none" : kindOf(row)];
       return (
         <span className="flex w-max items-center gap-2">
           {tick(`Include ${describeKey(row.key)}`, !isUnticked(row), [row])}

@@ -51,8 +51,12 @@ export function route<Params = object>(handle: (call: Call<Params>) => Promise<R
   );
 }
 
-export async function answerWith(store: Store, loaded: Loaded & { created?: boolean }): Promise<Response> {
-  return json(await present(store, loaded), loaded.created ? 201 : 200);
+export async function answerWith(
+  store: Store,
+  actor: Actor,
+  loaded: Loaded & { created?: boolean },
+): Promise<Response> {
+  return json(await present(store, actor, loaded), loaded.created ? 201 : 200);
 }
 
 type ProposalVerb = (store: Store, actor: Actor, reference: string, input: Json) => Promise<Loaded>;
@@ -60,7 +64,7 @@ type ProposalVerb = (store: Store, actor: Actor, reference: string, input: Json)
 /** A POST on one proposal: its body goes to the verb, and the proposal comes back. */
 export function proposalRoute(verb: ProposalVerb) {
   return route<{ id: string }>(async ({ store, actor, request, params }) =>
-    answerWith(store, await verb(store, actor, params.id, await readJson(request))),
+    answerWith(store, actor, await verb(store, actor, params.id, await readJson(request))),
   );
 }
 

@@ -1,5 +1,5 @@
 import type { Identity } from "../core/actor";
-import { nameOf } from "../core/actor";
+import { nameOf, systemIn } from "../core/actor";
 import type { JsonObject } from "../core/json/value";
 import type { Start } from "../core/lifecycle/execute";
 import type { Proposal } from "../core/lifecycle/proposal";
@@ -42,6 +42,6 @@ export function runOf(store: Store, loaded: Required<Loaded>, claimId: string, l
     rechecks: sourcedRechecks(loaded).filter((check) => check.target === proposal.target),
     isRepeat: proposal.status === "unknown",
     hasExpired: () => store.clock.now() >= proposal.expiresAt,
-    describe: () => present(store, loaded),
+    describe: () => present(store, systemIn(loaded.snapshot.id), loaded),
   };
 }

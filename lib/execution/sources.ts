@@ -1,3 +1,4 @@
+import { systemIn } from "../core/actor";
 import type { RevisionContent } from "../core/envelope/revision";
 import type { Finding } from "../core/lifecycle/finding";
 import type { Proposal } from "../core/lifecycle/proposal";
@@ -41,7 +42,7 @@ export async function askSources(store: Store, loaded: Loaded, rechecks: Sourced
       source,
       settings,
       conditions,
-      proposal: await present(store, loaded),
+      proposal: await present(store, systemIn(loaded.snapshot.id), loaded),
     });
   });
   return (await Promise.all(answers)).flat();

@@ -82,7 +82,7 @@ export async function readCard(store: Store, person: Person, reference: Referenc
     related: await relatedTo(store, snapshot.id, proposal, changes),
   };
   return spliceJson(JSON.stringify(card), {
-    proposal: await present(store, loaded),
+    proposal: await present(store, person, loaded),
     editableAction: stringifyJson(target?.actionOf?.(sealed) ?? null),
     earlier: await earlierRevision(store, loaded, changes, seen),
   });

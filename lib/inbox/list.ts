@@ -30,6 +30,7 @@ import { page } from "../store/paging";
 import { readProposals, recordKey } from "../store/proposals";
 import type { Store } from "../store/store";
 import { viewContextOf } from "../views/present";
+import { isWithheldFrom } from "../views/withheld";
 import type { Snapshot } from "../workspace/snapshot";
 import { currentSnapshot } from "../workspace/snapshot";
 import { bucketsIn } from "./buckets";
@@ -145,7 +146,11 @@ export async function findProposals(store: Store, actor: Actor, input: unknown) 
   );
   // One may have moved between the two reads.
   const proposals = [...new Set(items.map((item) => states.get(item.id)))].filter(
-    (proposal): proposal is Proposal => proposal !== undefined && isWanted(bucketOf(proposal), query, actor, snapshot),
+    (proposal): proposal is Proposal =>
+      proposal !== undefined &&
+      isWanted(bucketOf(proposal), query, actor, snapshot) &&
+      // Or a match would tell what was read.
+      !((q || query.record) && isWithheldFrom(actor, proposal, snapshot.policy)),
   );
   return { proposals, next_cursor, snapshot };
 }
@@ -153,5 +158,9 @@ export async function findProposals(store: Store, actor: Actor, input: unknown) 
 export async function listProposals(store: Store, actor: Actor, input: unknown): Promise<ProposalPage> {
   const { proposals, next_cursor, snapshot } = await findProposals(store, actor, input);
   const context = viewContextOf(store, snapshot);
-  return { items: proposals.map((proposal) => summaryOf(proposal, context)), next_cursor };
+  const items = proposals.map((proposal) => {
+    const summary = summaryOf(proposal, context);
+    return isWithheldFrom(actor, proposal, snapshot.policy) ? { ...summary, record: null } : summary;
+  });
+  return { items, next_cursor };
 }

@@ -94,7 +94,7 @@ test("a result is kept exactly, and a second attempt is given the first executio
       outcome: "succeeded",
       result: parseJson(result),
     });
-  expect(await present(world.store, await report())).toContain(`"result":${result}`);
+  expect(await present(world.store, world.admin, await report())).toContain(`"result":${result}`);
   expect((await report()).proposal.status).toBe("executed");
 
   expect(await refusal(world.claim(proposal, { claim_id: "c2" }))).toMatchObject({

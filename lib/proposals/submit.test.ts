@@ -36,7 +36,7 @@ test("values come back exactly, NUL and half an emoji included", async ({ world:
   await submitProposal(store, agent, text);
   const replayed = await submitProposal(store, agent, text);
   expect(replayed.created).toBe(false);
-  expect(await present(store, replayed)).toContain(action);
+  expect(await present(store, agent, replayed)).toContain(action);
   expect((await get({ id: 1 })).title).toBe("a\0\ud83d");
 });
 

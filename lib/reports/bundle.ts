@@ -4,10 +4,12 @@ import { noSuchProposal } from "../core/lifecycle/guards";
 import type { Reference } from "../core/lifecycle/reference";
 import { canSee, withinTenant } from "../core/lifecycle/visibility";
 import { requirePermission } from "../core/permissions";
+import { Refusal } from "../core/refusal";
 import { loadProposal } from "../proposals/get";
 import { hashedEventText, typedDataOf } from "../store/chain";
 import type { Store } from "../store/store";
 import { present } from "../views/present";
+import { isWithheldFrom } from "../views/withheld";
 import { makesRevision, withContents } from "./contents";
 
 /**
@@ -20,6 +22,12 @@ export async function readBundle(store: Store, actor: Actor, reference: Referenc
   const { proposal, snapshot } = loaded;
   const isAuditor = actor.type === "agent" && actor.scopes.includes("audit:read") && withinTenant(actor, proposal);
   if (!isAuditor && !canSee(actor, proposal)) throw noSuchProposal();
+  if (isWithheldFrom(actor, proposal, snapshot.policy)) {
+    throw new Refusal(
+      "forbidden",
+      "A bundle holds the rows that were read, so its capability must name this agent in agents.",
+    );
+  }
 
   const rows = await store.read.event.findMany({
     where: { workspaceId: snapshot.id, proposalId: proposal.id },
@@ -43,7 +51,7 @@ export async function readBundle(store: Store, actor: Actor, reference: Referenc
     receipt ? { ...receipt, revision, hash } : [],
   );
   return spliceJson(JSON.stringify({ id: proposal.id, receipts }), {
-    proposal: await present(store, loaded),
+    proposal: await present(store, actor, loaded),
     revisions: `[${revisions}]`,
     decisions: `[${decisions}]`,
     rechecks: `[${rechecks}]`,

@@ -29,6 +29,7 @@ capabilities:
   billing.waive_late_fees:
     target: billing
     summary: Waive late fees on invoices {invoice_ids}
+    agents: [billing-agent]
     args: { invoice_ids: "integer[]", note: string }
     table: invoices
     operation: update

@@ -81,7 +81,13 @@ export async function billingDatabase(engine, folder) {
   };
 }
 
-const invoices = { target: "billing", table: "invoices", tenant_column: "tenant", where: { id: { arg: "ids" } } };
+const invoices = {
+  target: "billing",
+  agents: ["*"],
+  table: "invoices",
+  tenant_column: "tenant",
+  where: { id: { arg: "ids" } },
+};
 
 /** `waive` takes what is passed; the other capabilities and the rest of the document can be replaced. */
 export function billingSettings({ waive = {}, capabilities = {}, ...rest } = {}) {

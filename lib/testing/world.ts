@@ -31,7 +31,7 @@ class JumpingClock extends Clock {
 /** A workspace with one person in each role, a second Editor, an agent, and shorthands for the real verbs. */
 export async function workspaceOn(store, slug) {
   const operator = await operatorOf(store, slug);
-  const view = async (loaded) => JSON.parse(await present(store, await loaded));
+  const view = async (loaded) => JSON.parse(await present(store, operator, await loaded));
 
   async function person(email, role) {
     await setMember(store, operator, { email, role });

@@ -1,4 +1,4 @@
-import type { Door } from "../core/actor";
+import type { Actor, Door } from "../core/actor";
 import { spliceJson } from "../core/json/stringify";
 import { successOf } from "../core/lifecycle/execution";
 import type { Proposal } from "../core/lifecycle/proposal";
@@ -11,23 +11,31 @@ import type { Store } from "../store/store";
 import type { Loaded } from "../workspace/loaded";
 import { contentOf } from "../workspace/loaded";
 import type { Snapshot } from "../workspace/snapshot";
+import { isWithheldFrom } from "./withheld";
 
 export function viewContextOf(store: Store, { roster, policy, slug }: Snapshot, door?: Door): ViewContext {
   return { roster, policy, door, url: `${store.url}/w/${slug}` };
 }
 
-/** A `ProposalView` as JSON text. Stored text is spliced in unparsed, which is both fast and exact. */
-export async function present(store: Store, loaded: Loaded, door?: Door): Promise<string> {
+const NOTHING = "[]";
+
+/**
+ * A `ProposalView` as JSON text, with what this reader may have of it. Stored text is spliced in unparsed, which is both
+ * fast and exact.
+ */
+export async function present(store: Store, reader: Actor, loaded: Loaded, door?: Door): Promise<string> {
   const { proposal, snapshot } = loaded;
   const { envelope, changes, evidence } = await contentOf(store, loaded);
+  const withheld = isWithheldFrom(reader, proposal, snapshot.policy);
+  const detail = detailOf(proposal, viewContextOf(store, snapshot, door));
   const comments = proposal.comments > 0 ? JSON.stringify(await commentsOn(store, loaded)) : "[]";
-  const drift = await driftOf(store, loaded);
+
   const execution = await presentExecution(store, snapshot.id, proposal);
-  return spliceJson(JSON.stringify(detailOf(proposal, viewContextOf(store, snapshot, door))), {
+  return spliceJson(JSON.stringify(withheld ? { ...detail, record: null, withheld } : detail), {
     envelope,
-    changes,
-    evidence,
-    drift,
+    changes: withheld ? NOTHING : changes,
+    evidence: withheld ? NOTHING : evidence,
+    drift: withheld ? NOTHING : await driftOf(store, loaded),
     execution,
     comments,
   });
@@ -58,5 +66,5 @@ export async function timelineOf(store: Store, workspaceId: number, proposalId: 
 
 /** The rows that made a proposal stale, as JSON text. */
 export async function driftOf(store: Store, { proposal, snapshot }: Loaded): Promise<string> {
-  return (proposal.driftHash && (await findContent(store, snapshot.id, proposal.driftHash))) || "[]";
+  return (proposal.driftHash && (await findContent(store, snapshot.id, proposal.driftHash))) || NOTHING;
 }

@@ -25,8 +25,8 @@ export interface Tool {
 
 const proposalId = id.describe("The proposal's number, or its wrp:// handle.");
 
-export async function shown({ store }: ToolCall, loaded: Promise<Loaded>): Promise<string> {
-  return present(store, await loaded, "mcp");
+export async function shown({ store, agent }: ToolCall, loaded: Promise<Loaded>): Promise<string> {
+  return present(store, agent, await loaded, "mcp");
 }
 
 type ProposalVerb = (

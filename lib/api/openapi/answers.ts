@@ -68,6 +68,7 @@ const proposal = summary.extend({
   changes: z.array(object),
   changes_source: z.enum(["agent", "target"]),
   changes_outdated: z.boolean(),
+  withheld: z.literal(true).optional(),
   target_kind: z.enum([AGENT_KIND, ...Object.keys(TARGET_KINDS)]),
   evidence: z.array(object).describe("What the server read for itself."),
   drift: z.array(object).describe("The rows that made it stale."),

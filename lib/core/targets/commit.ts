@@ -8,8 +8,12 @@ export function capabilityOf({ target, revision }: Proposal, { capabilities }: P
   return capability?.target === target ? capability : undefined;
 }
 
+export function namesAgent(capability: Capability | undefined, agent: string): boolean {
+  return capability?.agents?.some((name) => name === agent || name === "*") ?? false;
+}
+
 export function mayUse(capability: Capability, agent: string): boolean {
-  return capability.agents?.includes(agent) ?? true;
+  return !capability.agents || namesAgent(capability, agent);
 }
 
 /** Late arguments come with the execute call, so a capability that has any waits for it. */

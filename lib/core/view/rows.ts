@@ -43,7 +43,7 @@ const PAST: Record<RowKind | "none", string> = {
   none: "already so",
 };
 
-function changesNothing({ before, after, set_by_database, set_later, amounts }: RowChange): boolean {
+export function changesNothing({ before, after, set_by_database, set_later, amounts }: RowChange): boolean {
   return !set_by_database && !set_later && !amounts && sameJson(before, after);
 }
 

@@ -106,7 +106,7 @@ describe.each(ENGINES)("undoing on %s", (engine) => {
       `{"ids": [9007199254740993, 7], "big": 9223372036854775807, "amount": 99999999999999999999.9999999990, "ratio": 0.1,
         "seen": "2030-01-02 03:04:05.000001", "doc": "{\\"n\\": 19.90}", "flag": false, "bytes": "\\\\xfe00"}`,
     );
-    const shown = await present(world.store, await getProposal(world.store, world.admin, proposal.id));
+    const shown = await present(world.store, world.admin, await getProposal(world.store, world.admin, proposal.id));
     const changes = shown.slice(shown.indexOf('"changes":'));
     for (const value of [
       '{"id":9007199254740993,"part":1}',

@@ -5,7 +5,7 @@ export default function setUp() {
   const board = randomUUID();
   const settingsFor = (counter) => ({
     targets: { scores: { kind: KIND, board } },
-    capabilities: { score: { target: "scores", counter, args: { amount: "integer" } } },
+    capabilities: { score: { target: "scores", agents: ["*"], counter, args: { amount: "integer" } } },
   });
   return {
     settings: settingsFor("home"),

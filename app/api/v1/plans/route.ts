@@ -7,6 +7,6 @@ import { submitPlan } from "@/lib/proposals/plans";
 export const POST = operation(
   { id: "submitPlan", summary: "Submit a plan", body: planSchema, creates: true, takesIdempotencyKey: true },
   route(async ({ store, actor, request }) =>
-    answerWith(store, await submitPlan(store, actor, await readJson(request), readIdempotencyKey(request))),
+    answerWith(store, actor, await submitPlan(store, actor, await readJson(request), readIdempotencyKey(request))),
   ),
 );

@@ -16,6 +16,6 @@ export const GET = operation(
 export const POST = operation(
   { id: "propose", summary: "Submit an envelope", body: envelopeSchema, creates: true, takesIdempotencyKey: true },
   route(async ({ store, actor, request }) =>
-    answerWith(store, await submitProposal(store, actor, await readText(request), readIdempotencyKey(request))),
+    answerWith(store, actor, await submitProposal(store, actor, await readText(request), readIdempotencyKey(request))),
   ),
 );

@@ -18,6 +18,7 @@ export const POST = operation(
   route<{ name: string }>(async ({ store, actor, request, params }) =>
     answerWith(
       store,
+      actor,
       await invokeCapability(store, actor, params.name, await readJson(request), readIdempotencyKey(request)),
     ),
   ),

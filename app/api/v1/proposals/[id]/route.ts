@@ -8,6 +8,8 @@ import { present } from "@/lib/views/present";
 export const GET = operation(
   { id: "getProposal", summary: "Read a proposal, or wait until there is something to do", query: waitInput },
   route<{ id: string }>(async ({ store, actor, request, params }) =>
-    json(await present(store, await waitForProposal(store, actor, params.id, readQuery(request), request.signal))),
+    json(
+      await present(store, actor, await waitForProposal(store, actor, params.id, readQuery(request), request.signal)),
+    ),
   ),
 );

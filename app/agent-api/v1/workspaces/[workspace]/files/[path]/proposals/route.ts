@@ -23,6 +23,7 @@ export const POST = operation(
       throw new Refusal("not_found", `This key belongs to workspace ${slug}.`);
     return answerWith(
       store,
+      actor,
       await proposeFileEdit(store, actor, params.path, await readJson(request), readIdempotencyKey(request)),
     );
   }),
