@@ -5,8 +5,8 @@ import type { Store } from "../store/store";
 import { administer } from "../workspace/administer";
 
 export async function mailPreference(store: Store, { workspaceId, email }: Person) {
-  const { mutedAt } = await store.read.member.findUniqueOrThrow({
-    where: { workspaceId_email: { workspaceId, email } },
+  const { mutedAt } = await store.read.member.findFirstOrThrow({
+    where: { workspaceId, email },
   });
   return { isOn: mutedAt === null, isAvailable: store.config.mail !== undefined };
 }

@@ -17,8 +17,8 @@ export async function loadProposal(store: Store, actor: Actor, reference: Refere
   const snapshot = await currentSnapshot(store, workspaceId);
   asOf(snapshot, actor);
   const id = idOf(reference);
-  const row = await store.read.proposal.findUnique({
-    where: { workspaceId_id: { workspaceId, id } },
+  const row = await store.read.proposal.findFirst({
+    where: { workspaceId, id },
     select: { state: true, dueAt: true },
   });
   if (!row) throw noSuchProposal();

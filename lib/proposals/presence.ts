@@ -35,8 +35,8 @@ export function notePresence(store: Store, actor: Actor, proposal: Proposal, wai
 }
 
 export async function presenceOf(store: Store, workspaceId: number, proposal: Proposal): Promise<Presence> {
-  const row = await store.read.presence.findUnique({
-    where: { workspaceId_proposalId: { workspaceId, proposalId: proposal.id } },
+  const row = await store.read.presence.findFirst({
+    where: { workspaceId, proposalId: proposal.id },
   });
   return {
     isWaiting: row !== null && row.waitsUntil.getTime() > store.clock.now(),

@@ -27,7 +27,7 @@ function keyFor({ workspaceId, email }: Person, proposalId: number) {
 
 /** The names of the rows that a person has unticked, and the digest that an approval shows for them. */
 export async function untickedRows(db: Db, person: Person, proposalId: number) {
-  const row = await db.rowChoice.findUnique({ where: { workspaceId_proposalId_email: keyFor(person, proposalId) } });
+  const row = await db.rowChoice.findFirst({ where: keyFor(person, proposalId) });
   return { names: row ? storedNames.read(row.unticked) : [], digest: row ? shortDigest(row.unticked) : undefined };
 }
 

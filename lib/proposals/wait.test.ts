@@ -72,3 +72,9 @@ test("a wait ends when its key is revoked", async ({ world }) => {
   await revokeKey(world.store, world.admin, { agent: "bot" });
   expect((await waiting).code).toBe("unauthenticated");
 });
+
+test("1,200 agents that wake at the same moment are all answered", async ({ world }) => {
+  const proposals = await Promise.all(Array.from({ length: 1_200 }, () => world.submit()));
+  const answers = await Promise.all(proposals.map((proposal) => world.get(proposal)));
+  expect(answers.map(({ id }) => id)).toEqual(proposals.map(({ id }) => id));
+});

@@ -64,8 +64,8 @@ export async function readInsights(store: Store, person: Person, input: unknown)
 }
 
 async function activityOf(store: Store, person: Person, name: string) {
-  const key = await store.read.agent.findUnique({
-    where: { workspaceId_name: { workspaceId: person.workspaceId, name } },
+  const key = await store.read.agent.findFirst({
+    where: { workspaceId: person.workspaceId, name },
   });
   if (!key) throw new Refusal("not_found", `This workspace has no agent named ${name}.`);
   const { items } = await listProposals(store, person, { agent: name, limit: 20 });

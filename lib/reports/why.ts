@@ -73,10 +73,8 @@ export async function explainProposal(store: Store, person: Person, reference: R
     limit: LIMITS.pageSize,
   });
   await refreshStats(store, workspaceId);
-  const stats = await store.read.dailyStat.findUnique({
-    where: {
-      workspaceId_dimension_day_name: { workspaceId, dimension: "kind", day: ALL_TIME, name: kindOf(proposal) },
-    },
+  const stats = await store.read.dailyStat.findFirst({
+    where: { workspaceId, dimension: "kind", day: ALL_TIME, name: kindOf(proposal) },
   });
 
   return {

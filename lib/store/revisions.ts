@@ -57,7 +57,7 @@ export async function loadRevision(store: Store, key: RevisionKey): Promise<Revi
 }
 
 export async function findContent(store: Store, workspaceId: number, hash: string): Promise<string | undefined> {
-  const row = await store.read.content.findUnique({ where: { workspaceId_hash: { workspaceId, hash } } });
+  const row = await store.read.content.findFirst({ where: { workspaceId, hash } });
   return row?.text;
 }
 

@@ -35,7 +35,7 @@ export async function policyAt(store: Store, db: Db, workspaceId: number, versio
   const key = `${workspaceId} ${version}`;
   const known = policiesOf(store).get(key);
   if (known) return known;
-  const row = await db.settings.findUnique({ where: { workspaceId_version: { workspaceId, version } } });
+  const row = await db.settings.findFirst({ where: { workspaceId, version } });
   const policy = row ? policyIn(row) : NO_RULES;
   policiesOf(store).set(key, policy);
   return policy;

@@ -119,7 +119,7 @@ class Batch {
     const key = currentRevisionKey(workspace.id, proposal);
     const content =
       this.revisions.findLast(({ proposalId }) => proposalId === proposal.id)?.content ??
-      (await workspace.db.revision.findUnique({ where: { workspaceId_proposalId_number: key } }));
+      (await workspace.db.revision.findFirst({ where: key }));
 
     await this.ledger.open(snapshot.policy.rulesFor({ name: proposal.target, operation: proposal.revision.operation }));
     this.bytesRead += content ? bytesOf(content) : 0;

@@ -78,8 +78,8 @@ export class InboxTarget implements InsideTarget {
   }
 
   private async read(db: Db, number: number): Promise<Proposal | undefined> {
-    const row = await db.proposal.findUnique({
-      where: { workspaceId_id: { workspaceId: this.snapshot.id, id: number } },
+    const row = await db.proposal.findFirst({
+      where: { workspaceId: this.snapshot.id, id: number },
       select: { state: true },
     });
     return row ? parseState(row) : undefined;

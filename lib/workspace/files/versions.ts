@@ -36,11 +36,11 @@ export async function whyOutdated(db: Db, workspaceId: number, edit: FileEdit): 
 
 /** Null where that version is a deletion, and undefined where there is no such version. */
 export async function readVersion(db: Db, workspaceId: number, path: string, version: number) {
-  const row = await db.fileVersion.findUnique({
-    where: { workspaceId_key_version: { workspaceId, key: keyOf(path), version } },
+  const row = await db.fileVersion.findFirst({
+    where: { workspaceId, key: keyOf(path), version },
   });
   if (!row?.hash) return row ? null : undefined;
-  const { text } = await db.content.findUniqueOrThrow({ where: { workspaceId_hash: { workspaceId, hash: row.hash } } });
+  const { text } = await db.content.findFirstOrThrow({ where: { workspaceId, hash: row.hash } });
   return String(JSON.parse(text));
 }
 
