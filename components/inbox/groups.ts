@@ -1,3 +1,5 @@
+import { appendTo } from "@/lib/core/lists";
+
 export interface Group<Item> {
   name: string;
   items: Item[];
@@ -8,7 +10,7 @@ export function groupsOf<Item>(items: Item[], nameOf: (item: Item) => string): G
   const groups = new Map<string, Item[]>();
   for (const item of items) {
     const name = nameOf(item);
-    if (!groups.get(name)?.push(item)) groups.set(name, [item]);
+    appendTo(groups, name, item);
   }
   return [...groups].map(([name, members]) => ({ name, items: members })).sort((a, b) => a.name.localeCompare(b.name));
 }

@@ -7,7 +7,6 @@ import { whyCannotDecide, whyNotInBulk } from "../core/lifecycle/decide";
 import { successOf } from "../core/lifecycle/execution";
 import { noSuchProposal, refuseForStatus } from "../core/lifecycle/guards";
 import type { Proposal } from "../core/lifecycle/proposal";
-import { rowChoicesOf } from "../core/lifecycle/row-choices";
 import { STATUSES } from "../core/lifecycle/status";
 import { LIMITS } from "../core/limits";
 import { requirePermission } from "../core/permissions";
@@ -16,7 +15,7 @@ import type { BulkItem, BulkLine, BulkMove, ShownAction } from "../core/view/bul
 import { actionAsLine, BULK_MOVES, BULK_STATUSES, groupNameOf } from "../core/view/bulk";
 import { rowPositions } from "../proposals/inputs";
 import { whyCannotRevise } from "../proposals/revise";
-import { untickedRows } from "../proposals/row-choices";
+import { untickedNames } from "../proposals/row-choices";
 import { positiveInt } from "../store/paging";
 import { readProposals } from "../store/proposals";
 import { currentRevisionKey, envelopeForRules, loadRevision } from "../store/revisions";
@@ -65,7 +64,7 @@ async function showAction(
   const rejected = related.find(({ status }) => status === "rejected");
   if (rejected) return `#${rejected.id} was for the same ${rejected.shares}, and was rejected.`;
 
-  const unticked = rowChoicesOf(proposal, person) ? (await untickedRows(store.read, person, proposal.id)).names : [];
+  const unticked = await untickedNames(store, person, proposal);
   const line = actionAsLine(envelope, unticked, proposal.revision.isRead);
   return typeof line === "string" ? line : { ...line, sameRecord: related.map(({ id }) => id) };
 }

@@ -20,7 +20,7 @@ import { movedChoices } from "../core/view/rows";
 import { getProposal } from "../proposals/get";
 import { presenceOf } from "../proposals/presence";
 import { whyCannotRevise } from "../proposals/revise";
-import { untickedRows } from "../proposals/row-choices";
+import { untickedNames } from "../proposals/row-choices";
 import { RETARGETED_SINCE, undoableParts } from "../proposals/stage";
 import { findUndo } from "../store/proposals";
 import { currentRevisionKey, envelopeForRules, loadRevision, readPartsOf } from "../store/revisions";
@@ -68,7 +68,7 @@ export async function readCard(store: Store, person: Person, reference: Referenc
       (awaitsOthers ? "You have approved. It needs someone else too." : null),
     cannotRevise: whyCannotRevise(loaded),
     rows: {
-      unticked: rowChoicesOf(proposal, person) ? (await untickedRows(store.read, person, proposal.id)).names : [],
+      unticked: await untickedNames(store, person, proposal),
       moved:
         proposal.status === "stale" && target?.leaveOut
           ? movedChoices(changes, parseStored(await driftOf(store, loaded)) as Drift[])

@@ -2,8 +2,10 @@ import { z } from "zod";
 import type { Person } from "../core/actor";
 import { shortDigest } from "../core/digest";
 import { closedObject, listOf, parseInput, text } from "../core/fields";
+import type { Proposal } from "../core/lifecycle/proposal";
 import type { Reference } from "../core/lifecycle/reference";
 import { idOf } from "../core/lifecycle/reference";
+import { rowChoicesOf } from "../core/lifecycle/row-choices";
 import { LIMITS } from "../core/limits";
 import { requirePermission } from "../core/permissions";
 import { Refusal } from "../core/refusal";
@@ -54,4 +56,9 @@ export async function chooseProposalRows(store: Store, person: Person, reference
     return chosen;
   });
   return unlessRefused(store, answer);
+}
+
+/** The proposal says whether there are any, so most are answered without a read. */
+export async function untickedNames(store: Store, person: Person, proposal: Proposal): Promise<string[]> {
+  return rowChoicesOf(proposal, person) ? (await untickedRows(store.read, person, proposal.id)).names : [];
 }

@@ -1,3 +1,4 @@
+import { appendTo } from "../../core/lists";
 import type { Session } from "./connection";
 import type { PlannedRow, Step } from "./plan";
 import { targetOf } from "./plan";
@@ -28,7 +29,7 @@ export async function parentsFirst(session: Session, steps: Step[]): Promise<Ste
         const values = valuesIn(child, key.columns);
         const parent = values.includes(null) ? undefined : parents.get(JSON.stringify(values));
         if (!parent || parent === child) continue;
-        if (!children.get(parent)?.push(child)) children.set(parent, [child]);
+        appendTo(children, parent, child);
         waitsFor.set(child, (waitsFor.get(child) ?? 0) + 1);
       }
     }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { sha256 } from "../../core/digest";
 import { LIMITS } from "../../core/limits";
+import { appendTo } from "../../core/lists";
 import { Refusal, refuseField } from "../../core/refusal";
 import type { Staging } from "../../core/targets/staging";
 import { choiceOf, nameOfRow } from "../../core/view/rows";
@@ -83,8 +84,8 @@ function nameGroups(steps: [Table, Step][], links: [PlannedRow, PlannedRow][]): 
   const neighbours = new Map<PlannedRow | string, (PlannedRow | string)[]>();
   const named = steps.flatMap(([, { rows }]) => rows.flatMap((row) => (row.group ? [[row, row.group] as const] : [])));
   for (const [one, other] of [...links, ...named]) {
-    if (!neighbours.get(one)?.push(other)) neighbours.set(one, [other]);
-    if (!neighbours.get(other)?.push(one)) neighbours.set(other, [one]);
+    appendTo(neighbours, one, other);
+    appendTo(neighbours, other, one);
   }
   for (const [table, step] of steps) {
     for (const first of step.rows) {

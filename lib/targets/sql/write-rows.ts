@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import { appendTo } from "../../core/lists";
 import type { Cells, Sql } from "./dialect";
 import type { PlannedRow, Step } from "./plan";
 import { targetOf } from "./plan";
@@ -24,7 +25,7 @@ async function updateRows(table: Table, { rows: all, now }: Step): Promise<void>
   const byColumns = new Map<string, PlannedRow[]>();
   for (const row of all) {
     const columns = JSON.stringify(Object.keys(row.set));
-    if (!byColumns.get(columns)?.push(row)) byColumns.set(columns, [row]);
+    appendTo(byColumns, columns, row);
   }
 
   for (const rows of byColumns.values()) {
